@@ -1,0 +1,6 @@
+//! The `smith` generator.
+
+pub fn generate(_: &crate::Profile, _: crate::recipe::Streams<'_>) -> crate::SharedCase {
+    todo!()
+}
+pub const VERSION: u32 = 1;
