@@ -1,1 +1,5 @@
-fn main() {}
+//! The `dissent` command.
+
+fn main() -> std::process::ExitCode {
+    dissent::cli::main()
+}

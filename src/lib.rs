@@ -1,0 +1,15 @@
+//! The engine of `dissent`: it builds and runs programs, judges them, and keeps what it finds.
+
+pub mod cli;
+pub mod commands;
+pub mod config;
+pub mod corpus;
+pub mod files;
+pub mod finding;
+pub mod github;
+pub mod program;
+pub mod reduce;
+pub mod report;
+pub mod store;
+pub mod text;
+pub mod toolchain;
