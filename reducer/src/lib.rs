@@ -1,1 +1,9 @@
+//! A test-case reducer: a program and a predicate give a smaller program.
+//!
+//! One [`Search`] drives every reduction. [`typed`] applies it to generated cases, whose edits
+//! are valid by construction. Nothing here knows what a compiler is.
 
+mod search;
+pub mod typed;
+
+pub use search::{Answer, Edits, Progress, Reducible, Reduction, Search};
