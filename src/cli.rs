@@ -1,15 +1,18 @@
 //! The command line, and the exit status of each outcome.
 
+use std::io;
 use std::process::ExitCode;
 
-use anyhow::Result;
+use anyhow::{Result, anyhow};
 use clap::{Parser, Subcommand};
 
 use crate::commands::{corpus, findings, publish, reduce};
+use crate::process;
 
 /// The exit status when an open finding was met.
 pub const FOUND: u8 = 1;
 const COULD_NOT: u8 = 2;
+const INTERRUPTED: u8 = 130;
 
 /// Finds bugs in C and Go compilers, and reports each cause once, in a few lines.
 #[derive(Parser)]
@@ -31,6 +34,13 @@ enum Command {
     Publish(publish::Args),
 }
 
+impl Command {
+    /// The others have nothing to clean up, and a signal ends them at once.
+    fn starts_children(&self) -> bool {
+        !matches!(self, Self::Publish(_))
+    }
+}
+
 fn dispatch(command: Command) -> Result<ExitCode> {
     match command {
         Command::Reduce(args) => reduce::run(args),
@@ -40,9 +50,32 @@ fn dispatch(command: Command) -> Result<ExitCode> {
     }
 }
 
+/// The evaluator and the reducer recurse, so all work runs on threads with stacks this large.
+pub const STACK_SIZE: usize = 64 << 20;
+
+fn run(command: Command) -> Result<ExitCode> {
+    process::adopt_orphans()?;
+    if command.starts_children() {
+        process::watch_signals()?;
+    }
+    let work = std::thread::Builder::new().stack_size(STACK_SIZE).spawn(|| dispatch(command))?;
+    work.join().map_err(|_| anyhow!("dissent itself failed; please report the message above"))?
+}
+
 pub fn main() -> ExitCode {
-    dispatch(Cli::parse().command).unwrap_or_else(|error| {
-        eprintln!("error: {}", crate::text::printable(&format!("{error:#}")));
-        ExitCode::from(COULD_NOT)
-    })
+    let result = run(Cli::parse().command);
+    process::end_orphans(None);
+    if let Some(scratch) = process::remove_scratch() {
+        eprintln!("the scratch files are in {}", scratch.display());
+    }
+    let is_broken_pipe = |error: &io::Error| error.kind() == io::ErrorKind::BrokenPipe;
+    match result {
+        _ if process::is_interrupted() => ExitCode::from(INTERRUPTED),
+        Ok(status) => status,
+        Err(error) if error.downcast_ref().is_some_and(is_broken_pipe) => ExitCode::from(COULD_NOT),
+        Err(error) => {
+            eprintln!("error: {}", crate::text::printable(&format!("{error:#}")));
+            ExitCode::from(COULD_NOT)
+        }
+    }
 }
