@@ -12,6 +12,7 @@
 //!
 //! Nothing here starts a process, touches a file or reads a clock.
 
+mod abi;
 mod abi_c;
 mod c;
 mod case;
