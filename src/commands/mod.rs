@@ -5,6 +5,7 @@ pub mod findings;
 pub mod findings_merge;
 pub mod findings_promote;
 pub mod findings_report;
+pub mod go_options;
 pub mod options;
 pub mod publish;
 pub mod reduce;

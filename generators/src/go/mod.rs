@@ -19,12 +19,9 @@ use crate::{Feature, Language, Profile, SharedCase};
 
 pub const VERSION: u32 = 1;
 
-const FUNCTIONS_PER_KILOBYTE: usize = 2;
-
 pub fn generate(profile: &Profile, streams: Streams<'_>) -> SharedCase {
     let options = profile.go.clone().unwrap_or_default();
-    let by_size = usize::from(profile.kilobytes) * FUNCTIONS_PER_KILOBYTE;
-    let functions = options.functions.map_or(by_size, usize::from).max(1);
+    let functions = options.functions_at(profile.kilobytes);
 
     let mut draw = streams(0);
     let swarm =

@@ -21,6 +21,14 @@ pub struct GoOptions {
     pub pragma: Option<String>,
 }
 
+impl GoOptions {
+    /// The functions in each package, for a profile of this size. Linking costs as much as thirty
+    /// functions do, so a Go case is much larger than a C one.
+    pub fn functions_at(&self, kilobytes: u16) -> usize {
+        self.functions.map_or(usize::from(kilobytes) * 2, usize::from).max(1)
+    }
+}
+
 impl Default for GoOptions {
     fn default() -> Self {
         Self {
