@@ -66,7 +66,7 @@ pub struct Outcome {
     pub verdict: Option<Verdict>,
 }
 
-/// How to build the reduced program so that it fails.
+/// How a subject builds and runs a program.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Setting {
@@ -75,6 +75,21 @@ pub struct Setting {
     pub flags: Vec<String>,
     /// For a caller and a checker: the side that a reference builds, if any.
     pub foreign_side: Option<Side>,
+    /// How often to run the program, of which one failure is enough; 0 counts as 1.
+    pub runs: u8,
+    /// The status that a correct build exits with.
+    pub exit_status: i32,
+}
+
+impl Setting {
+    pub fn at(level: &str) -> Self {
+        Self { level: level.to_owned(), ..Self::default() }
+    }
+
+    pub fn with_flags<S: AsRef<str>>(mut self, flags: &[S]) -> Self {
+        self.flags.extend(flags.iter().map(|flag| flag.as_ref().to_owned()));
+        self
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -151,7 +166,10 @@ pub struct Finding {
     /// What the failure needs; empty for a program that we did not generate.
     #[serde(default)]
     pub trigger: Trigger,
-    /// Whether the generators avoid the trigger while the finding is open.
+    /// Other triggers that lead to the same failure.
+    #[serde(default)]
+    pub other_triggers: Vec<Trigger>,
+    /// Whether the generators avoid the triggers while the finding is open.
     #[serde(default)]
     pub mutable: bool,
     /// Hits by the id of the run that made them. Stores merge by taking the larger count of each.
@@ -223,6 +241,8 @@ pub struct SubjectRecord {
     pub name: String,
     pub version: String,
     pub target: String,
+    /// The flags of its command, on which its features depend.
+    pub flags: Vec<String>,
     pub levels: Vec<String>,
     pub oracles: Vec<String>,
     pub cases: u64,

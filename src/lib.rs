@@ -7,6 +7,7 @@ pub mod corpus;
 pub mod files;
 pub mod finding;
 pub mod github;
+pub mod judge;
 pub mod process;
 pub mod program;
 pub mod reduce;

@@ -9,3 +9,4 @@ pub mod go_options;
 pub mod options;
 pub mod publish;
 pub mod reduce;
+pub mod tools;
