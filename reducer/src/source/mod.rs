@@ -1,0 +1,219 @@
+//! Reduction of source files that we did not generate.
+
+mod edit;
+mod go_repair;
+mod layout;
+mod lexer;
+mod outline;
+mod passes;
+mod plans;
+mod symbols;
+mod syntax;
+mod text;
+
+use std::path::Path;
+use std::sync::{Arc, OnceLock};
+
+use blake3::Hash;
+use dissent_generators::Pass;
+
+use crate::{Edits, Reducible};
+use lexer::{BOUNDARY, Kind};
+use outline::Outline;
+use symbols::Symbols;
+use syntax::Tree;
+use text::{Splice, Text};
+
+/// The most bytes that the files of one program may hold together.
+pub const LARGEST_PROGRAM: usize = 256 << 20;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Dialect {
+    C,
+    Go,
+    /// Reduced by lines, brackets and tokens only.
+    Other,
+}
+
+impl Dialect {
+    /// C++ and Objective-C are close enough to C for most passes to help.
+    pub fn of_file(name: &Path) -> Self {
+        match name.extension().and_then(|extension| extension.to_str()) {
+            Some("c" | "h" | "i" | "C" | "cc" | "cpp" | "cxx" | "hpp" | "ii" | "m" | "cl") => Self::C,
+            Some("go") => Self::Go,
+            _ => Self::Other,
+        }
+    }
+}
+
+/// Gives the text of a header that is included in quotes, if it should be expanded.
+pub type FindHeader = Box<dyn Fn(&str) -> Option<Vec<u8>> + Send + Sync>;
+
+pub struct Options {
+    pub dialect: Dialect,
+    /// Only valid programs can be interesting, so candidates with new syntax errors are not tested.
+    pub well_formed: bool,
+    pub find_header: FindHeader,
+}
+
+impl Options {
+    pub fn new(dialect: Dialect) -> Self {
+        Self { dialect, well_formed: false, find_header: Box::new(|_| None) }
+    }
+}
+
+#[derive(Debug, thiserror::Error, PartialEq, Eq)]
+pub enum SourceError {
+    #[error("the input is larger than {} MB", LARGEST_PROGRAM >> 20)]
+    TooLarge,
+    #[error("the input holds the control characters that the reducer puts between files")]
+    HoldsBoundary,
+}
+
+/// One or more files under reduction. Run a [`Search`](crate::Search) on it.
+#[derive(Clone)]
+pub struct SourceFiles(Arc<State>);
+
+struct State {
+    options: Arc<Options>,
+    text: Arc<Text>,
+    /// Once the formatted program has proved interesting, every candidate is formatted.
+    is_formatted: bool,
+    expanded_headers: Vec<String>,
+    spelling_cost: usize,
+    outline: OnceLock<Outline>,
+    symbols: OnceLock<Symbols>,
+    takes_repairs: OnceLock<bool>,
+}
+
+impl SourceFiles {
+    pub fn new(files: &[impl AsRef<[u8]>], options: Options) -> Result<Self, SourceError> {
+        let files: Vec<&[u8]> = files.iter().map(AsRef::as_ref).collect();
+        if files.iter().map(|file| file.len()).sum::<usize>() > LARGEST_PROGRAM {
+            return Err(SourceError::TooLarge);
+        }
+        let text = Text::new(files.join(separator().as_slice()), options.dialect);
+        if boundaries(&text) != files.len().saturating_sub(1) {
+            return Err(SourceError::HoldsBoundary);
+        }
+        Ok(Self::assemble(Arc::new(options), text, false, Vec::new()))
+    }
+
+    fn assemble(
+        options: Arc<Options>,
+        text: Text,
+        is_formatted: bool,
+        expanded_headers: Vec<String>,
+    ) -> Self {
+        Self(Arc::new(State {
+            options,
+            spelling_cost: (0..text.len()).map(|at| spelling_cost(text.slice(at..at + 1))).sum(),
+            text: Arc::new(text),
+            is_formatted,
+            expanded_headers,
+            outline: OnceLock::new(),
+            symbols: OnceLock::new(),
+            takes_repairs: OnceLock::new(),
+        }))
+    }
+
+    /// The contents of the files, in the order given.
+    pub fn files(&self) -> Vec<&[u8]> {
+        let text = self.text();
+        let mut files = Vec::new();
+        let mut start = 0;
+        for boundary in text.tokens.iter().filter(|token| token.kind == Kind::Boundary) {
+            let file = &text.bytes[start.min(boundary.start as usize)..boundary.start as usize];
+            // The line end before a boundary is the separator's, unless the layout has put it there.
+            files.push(if self.0.is_formatted { file } else { file.strip_suffix(b"\n").unwrap_or(file) });
+            start =
+                boundary.end as usize + usize::from(text.bytes.get(boundary.end as usize) == Some(&b'\n'));
+        }
+        files.push(&text.bytes[start..]);
+        files
+    }
+
+    /// A comment counts as one token.
+    pub fn tokens(&self) -> usize {
+        self.text().len() - boundaries(self.text())
+    }
+
+    fn text(&self) -> &Text {
+        &self.0.text
+    }
+
+    fn outline(&self) -> &Outline {
+        self.0.outline.get_or_init(|| Outline::of(self.text()))
+    }
+
+    fn symbols(&self) -> &Symbols {
+        self.0.symbols.get_or_init(|| Symbols::of(Tree::parse(Arc::clone(&self.0.text))))
+    }
+
+    fn formatted(&self) -> Self {
+        let State { options, expanded_headers, .. } = &*self.0;
+        Self::assemble(Arc::clone(options), layout::formatted(self.text()), true, expanded_headers.clone())
+    }
+
+    fn spliced(&self, splices: Vec<&Splice>, expanded_header: Option<&str>) -> Option<Self> {
+        let State { options, text: old, is_formatted, expanded_headers, takes_repairs, .. } = &*self.0;
+        let mut text = old.spliced(splices);
+        // A program that is interesting with something unused may be interesting because of it.
+        if old.dialect == Dialect::Go
+            && *takes_repairs.get_or_init(|| go_repair::repairs(old).splices.is_empty())
+        {
+            text = text.spliced(go_repair::repairs(&text).splices.iter().collect());
+        }
+        if *is_formatted {
+            text = layout::formatted(&text);
+        }
+        let expanded = expanded_headers.iter().cloned().chain(expanded_header.map(String::from)).collect();
+        (boundaries(&text) == boundaries(old))
+            .then(|| Self::assemble(Arc::clone(options), text, *is_formatted, expanded))
+    }
+}
+
+fn separator() -> Vec<u8> {
+    [b"\n", BOUNDARY, b"\n"].concat()
+}
+
+fn boundaries(text: &Text) -> usize {
+    text.tokens.iter().filter(|token| token.kind == Kind::Boundary).count()
+}
+
+/// Among programs of as many tokens, the one with plain constants, `int` and short names wins.
+fn spelling_cost(spelling: &[u8]) -> usize {
+    match spelling {
+        b"0" => 0,
+        b"1" | b"int" | b"=" => 1,
+        b"char" | b"short" | b"long" | b"void" | b"struct" => 2,
+        [b'0'..=b'9', ..] => 1 + spelling.len(),
+        _ => 2 + spelling.len(),
+    }
+}
+
+impl Reducible for SourceFiles {
+    /// Expanding a header and formatting both count as progress, whatever they do to the size.
+    type Weight = (std::cmp::Reverse<usize>, bool, usize, usize);
+
+    fn weight(&self) -> Self::Weight {
+        let State { expanded_headers, is_formatted, text, spelling_cost, .. } = &*self.0;
+        (std::cmp::Reverse(expanded_headers.len()), !is_formatted, text.len(), *spelling_cost)
+    }
+
+    fn size(&self) -> u64 {
+        self.text().len() as u64
+    }
+
+    fn digest(&self) -> Hash {
+        blake3::hash(&self.text().bytes)
+    }
+
+    fn passes(&self) -> Vec<Pass> {
+        passes::TABLE.iter().map(passes::Row::pass).collect()
+    }
+
+    fn edits(&self, pass: usize) -> Box<dyn Edits<Self> + '_> {
+        passes::TABLE[pass].edits(self)
+    }
+}
