@@ -1,0 +1,62 @@
+//! Runs the source passes on a program.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use dissent_reducer::Search;
+use dissent_reducer::source::{Dialect, Options, SourceFiles};
+
+use super::{FirstError, Interest, Progress, Reduced, Report};
+use crate::program::{Program, SourceFile};
+
+/// Headers in quotes are expanded if they lie in one of `include_folders`.
+pub fn reduce(
+    program: &Program,
+    include_folders: Vec<PathBuf>,
+    interest: &dyn Interest,
+    jobs: usize,
+    report: Report<'_>,
+) -> Result<Reduced> {
+    let contents: Vec<&[u8]> =
+        program.files.iter().filter(|file| is_reducible(file)).map(|file| &*file.bytes).collect();
+    let options = Options {
+        well_formed: interest.needs_valid_code(),
+        find_header: Box::new(move |name| {
+            include_folders.iter().find_map(|folder| std::fs::read(folder.join(name)).ok())
+        }),
+        dialect: dialect(program),
+    };
+    let as_program = |candidate: &SourceFiles| {
+        let mut contents = candidate.files().into_iter();
+        let mut next = |file: &SourceFile| is_reducible(file).then(|| contents.next()).flatten();
+        let files =
+            program.files.iter().map(|file| SourceFile::new(&file.name, next(file).unwrap_or(&file.bytes)));
+        Program { files: files.collect(), expected: None }
+    };
+    let error = FirstError::default();
+    let audit = |candidate: &SourceFiles| error.answer(|| interest.audit(&as_program(candidate)));
+    let search = Search {
+        jobs,
+        test: &|candidate| error.answer(|| interest.holds(&as_program(candidate))),
+        audit: interest.has_audit().then_some(&audit),
+        report: &|progress| {
+            let improved = progress.improved.then(|| as_program(progress.best));
+            error.check(|| {
+                report(Progress { improved: improved.as_ref(), pass: progress.pass, tests: progress.tests })
+            });
+        },
+    };
+    let reduction = search.run(SourceFiles::new(&contents, options)?);
+    error.finish()?;
+    Ok(Reduced { program: as_program(&reduction.best), tests: reduction.tests, complete: reduction.complete })
+}
+
+/// A module's manifest is no Go, and has nothing to lose.
+fn is_reducible(file: &SourceFile) -> bool {
+    !matches!(file.name.rsplit('/').next(), Some("go.mod" | "go.sum"))
+}
+
+fn dialect(program: &Program) -> Dialect {
+    let mut dialects = program.files.iter().map(|file| Dialect::of_file(Path::new(&file.name)));
+    dialects.find(|dialect| *dialect != Dialect::Other).unwrap_or(Dialect::Other)
+}
