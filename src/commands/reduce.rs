@@ -1,21 +1,31 @@
 //! `dissent reduce`: shrinks a program, keeping the best so far on disk.
 
-use std::cell::RefCell;
 use std::io::{IsTerminal, Write};
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::process::ExitCode;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
-use anyhow::{Context, Result, ensure};
-use indicatif::{ProgressBar, ProgressStyle};
+use anyhow::{Context, Result, bail, ensure};
+use dissent_generators::Language;
 
-use crate::process;
+use super::options::ProjectArgs;
+use super::tools::{ToolArgs, warn};
+use crate::config::{Config, Positive};
+use crate::finding::{Finding, Setting};
+use crate::judge::{Bench, Failure};
 use crate::program::Program;
+use crate::reduce::command::FailingCommand;
 use crate::reduce::destination::{Destination, Input};
+use crate::reduce::generated::Generated;
+use crate::reduce::guard::{Guard, Validity};
+use crate::reduce::headers::{Headers, folders_in};
+use crate::reduce::keeper::Keeper;
 use crate::reduce::script::Script;
+use crate::reduce::subject::{Diagnosis, describe, diagnose};
 use crate::reduce::{Interest, Progress, Reduced, source};
-use crate::text::printable;
+use crate::store::Store;
+use crate::text::{listed, printable, shell_line};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -29,110 +39,234 @@ pub struct Args {
     /// The files of the program, or the folder that holds them
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
+    /// A command to keep failing as it does now; {} stands for the files
+    #[arg(last = true, conflicts_with = "test")]
+    command: Vec<String>,
+    /// A script that exits with 0 while the files in its working folder are interesting
+    #[arg(long, value_name = "SCRIPT")]
+    test: Option<PathBuf>,
     /// Where the result goes [default: NAME.reduced.EXT, or reduced/ for several files]
     #[arg(short, long, value_name = "PATH")]
     output: Option<PathBuf>,
     /// Overwrite the input, and keep the original as FILE.orig
     #[arg(long, conflicts_with = "output")]
     in_place: bool,
-    /// A script that exits with 0 while the files in its working folder are interesting
-    #[arg(long, value_name = "SCRIPT")]
-    test: Option<PathBuf>,
-    /// How many tests run at once; the result is the same [default: one for each core]
-    #[arg(short, long, visible_alias = "n", short_alias = 'n', env = "DISSENT_JOBS", value_name = "N")]
-    jobs: Option<NonZeroUsize>,
+    /// The same as --jobs, as C-Reduce and C-Vise spell it
+    #[arg(long = "n", short = 'n', value_name = "N")]
+    parallel_tests: Option<NonZeroUsize>,
     /// The limit for one test [default: ten times what the first took]
-    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
-    timeout: Option<Duration>,
+    #[arg(long, value_name = "SECONDS")]
+    timeout: Option<Positive>,
     /// Print a line for each test
     #[arg(short, long)]
     verbose: bool,
+    #[command(flatten)]
+    project: ProjectArgs,
+    #[command(flatten)]
+    tools: ToolArgs,
 }
 
-fn seconds(text: &str) -> Result<Duration> {
-    const YEAR: f64 = 365.0 * 24.0 * 3600.0;
-    let seconds: f64 = text.parse()?;
-    ensure!(seconds > 0.0, "it must be above 0");
-    Ok(Duration::from_secs_f64(seconds.min(YEAR)))
-}
-
-pub fn run(args: Args) -> Result<ExitCode> {
+pub fn run(mut args: Args) -> Result<ExitCode> {
+    args.tools.jobs = args.parallel_tests.or(args.tools.jobs);
+    let config = args.project.open()?.config;
+    args.tools.prepare(&config);
     let input = Input::read(&args.files)?;
-    let apart =
-        (!args.in_place).then(|| Destination::apart_from(&input, args.output.as_deref())).transpose()?;
-    let jobs = args.jobs.map_or_else(process::cores, usize::from);
-    let started = Instant::now();
-    let script = Script::start(args.test.as_deref().context("no test")?, &input.program, args.timeout)?;
-
-    let destination = apart.map_or_else(|| Destination::in_place(&input), Ok)?;
-    let keeper = Keeper::start(&destination, &input.program, started, args.verbose)?;
-    let reduced =
-        source::reduce(&input.program, Vec::new(), &script, jobs, &|progress| keeper.note(progress))?;
-    keeper.finish(&reduced)?;
-    ensure!(
-        !reduced.complete || script.holds(&reduced.program)?,
-        "the result was interesting once and is not now, so the test does not repeat"
-    );
+    if !args.in_place {
+        // A bad `-o` is better found before the first tests than after them.
+        Destination::apart_from(&input, args.output.as_deref())?;
+    }
+    let job =
+        Job { generated: Generated::recognise(&input.program), started: Instant::now(), input, config, args };
+    let time_limit = job.args.timeout.map(Positive::seconds);
+    let reduced = if let Some(script) = &job.args.test {
+        job.follow(&Script::start(script, &job.input.program, time_limit)?, &Headers::default())?
+    } else if job.args.command.is_empty() {
+        job.follow_a_subject()?
+    } else {
+        let headers = job.headers(&job.args.command);
+        let command = FailingCommand::start(&job.args.command, &job.input, &headers, time_limit)?;
+        eprintln!("the command fails with {}", printable(&command.description));
+        job.follow(&command, &headers)?
+    };
     show(&reduced.program)?;
     Ok(ExitCode::SUCCESS)
 }
 
-/// Saves each better program, and shows how the reduction is going.
-struct Keeper<'a> {
-    destination: &'a Destination,
-    saved: RefCell<Program>,
-    first_size: usize,
+struct Job {
+    args: Args,
+    config: Config,
+    input: Input,
+    generated: Option<Generated>,
     started: Instant,
-    verbose: bool,
-    line: ProgressBar,
-    /// When the last line went to a log, which cannot be redrawn.
-    logged: RefCell<Instant>,
 }
 
-impl<'a> Keeper<'a> {
-    const LOG_EVERY: Duration = Duration::from_secs(5);
-
-    fn start(
-        destination: &'a Destination,
-        program: &Program,
-        started: Instant,
-        verbose: bool,
-    ) -> Result<Self> {
-        destination.save(program, &Program::default())?;
-        let line = ProgressBar::new_spinner().with_style(ProgressStyle::with_template("{wide_msg}")?);
-        let (saved, logged) = (RefCell::new(program.clone()), RefCell::new(Instant::now()));
-        Ok(Self { destination, saved, first_size: program.size(), started, verbose, line, logged })
+impl Job {
+    fn jobs(&self) -> usize {
+        self.args.tools.jobs(&self.config)
     }
 
-    fn note(&self, progress: Progress<'_>) -> Result<()> {
-        if let Some(program) = progress.improved {
-            self.save(program)?;
+    fn headers(&self, command: &[String]) -> Headers {
+        let folders = [vec![self.input.folder.clone()], folders_in(command)].concat();
+        Headers::find(&self.input.program, &folders)
+    }
+
+    fn keeper(&self) -> Result<Keeper> {
+        let destination = match self.args.in_place {
+            true => Destination::in_place(&self.input)?,
+            false => Destination::apart_from(&self.input, self.args.output.as_deref())?,
+        };
+        Keeper::start(destination, &self.input.program, self.started, self.args.verbose)
+    }
+
+    /// With a test of the user's, the source passes take over where a generated case's own end.
+    fn follow(&self, interest: &dyn Interest, headers: &Headers) -> Result<Reduced> {
+        let keeper = self.keeper()?;
+        let mut start = Reduced { program: self.input.program.clone(), tests: 0, complete: true };
+        if let Some(generated) = &self.generated
+            && interest.holds(&generated.program())?
+        {
+            let fails = |program: &Program| Ok(interest.holds(program)?.then(String::new));
+            start = generated.reduce("", &fails, self.jobs(), &|progress| keeper.note(progress))?;
         }
-        let status = format!("{}: {}", self.status(progress.tests), progress.pass);
-        if self.verbose || self.line.is_hidden() && self.logged.borrow().elapsed() >= Self::LOG_EVERY {
-            self.logged.replace(Instant::now());
-            self.line.suspend(|| eprintln!("{status}"));
+        let reduced = self.reduce_source(keeper, start, headers, interest)?;
+        ensure!(
+            !reduced.complete || interest.holds(&headers.attach(reduced.program.clone()))?,
+            "the result was interesting once and is not now, so the test does not repeat"
+        );
+        Ok(reduced)
+    }
+
+    fn reduce_source(
+        &self,
+        keeper: Keeper,
+        start: Reduced,
+        headers: &Headers,
+        interest: &dyn Interest,
+    ) -> Result<Reduced> {
+        let report = |progress: Progress<'_>| {
+            keeper.note(Progress { tests: start.tests + progress.tests, ..progress })
+        };
+        let mut reduced = source::reduce(&start.program, headers, interest, self.jobs(), &report)?;
+        reduced.tests += start.tests;
+        keeper.finish(&reduced)?;
+        Ok(reduced)
+    }
+
+    /// Takes the first subject that gets the program wrong.
+    fn follow_a_subject(&self) -> Result<Reduced> {
+        let (tools, base) = self.subjects()?;
+        let mut reasons = Vec::new();
+        let benches = tools.benches(&self.config)?;
+        for bench in benches.iter().filter(|bench| bench.subject.language() == self.input.program.language())
+        {
+            let headers = self.headers(&bench.subject.spec.command);
+            if let Some(generated) = &self.generated
+                && let Diagnosis::Fails(failure, _) = diagnose(bench, &generated.program(), &base)?
+            {
+                return self.reduce_tree(generated, bench, &failure);
+            }
+            let program = headers.attach(Program { expected: None, ..self.input.program.clone() });
+            match diagnose(bench, &program, &base)? {
+                Diagnosis::Fails(failure, validity) => {
+                    return self.reduce_guarded(bench, &failure, validity, &headers);
+                }
+                Diagnosis::Nothing(reason) => reasons.push(reason),
+            }
         }
-        self.line.set_message(status);
-        Ok(())
+        ensure!(
+            !reasons.is_empty(),
+            "no subject compiles the language of this program; name one with --subject"
+        );
+        bail!("there is nothing to reduce: {}", reasons.join("\n"))
     }
 
-    fn save(&self, program: &Program) -> Result<()> {
-        self.destination.save(program, &self.saved.replace(program.clone()))
+    /// Flags come first, then the finding that the program lies in, then the settings and `PATH`.
+    fn subjects(&self) -> Result<(ToolArgs, Setting)> {
+        let mut tools = self.args.tools.clone();
+        tools.limits.compile_timeout = tools.limits.compile_timeout.or(self.args.timeout);
+        tools.limits.run_timeout = tools.limits.run_timeout.or(self.args.timeout);
+        if tools.subject.is_empty()
+            && let Some(Finding { subject, evidence, .. }) = self.enclosing_finding()?
+        {
+            let is_configured = self.config.toolchain.contains_key(&subject);
+            tools.subject.push(if is_configured { subject } else { shell_line(&evidence.command) });
+            eprintln!("the subject of this finding is {}", printable(&tools.subject[0]));
+            tools.levels.extend(tools.levels.is_empty().then(|| evidence.setting.level.clone()));
+            return Ok((tools, evidence.setting));
+        }
+        if !tools.names_a_subject(&self.config) && self.input.program.language() == Language::Go {
+            tools.subject = ["go", "gccgo"]
+                .into_iter()
+                .filter(|name| which::which(name).is_ok())
+                .map(String::from)
+                .collect();
+        }
+        Ok((tools, Setting::default()))
     }
 
-    fn status(&self, tests: usize) -> String {
-        let (size, seconds) = (self.saved.borrow().size(), self.started.elapsed().as_secs_f64());
-        format!("{} -> {size} bytes, {tests} tests, {seconds:.1} s", self.first_size)
+    fn enclosing_finding(&self) -> Result<Option<Finding>> {
+        let Some(folder) = self.input.folder.ancestors().find(|folder| folder.join("finding.json").is_file())
+        else {
+            return Ok(None);
+        };
+        let (store, signature) =
+            folder.parent().zip(folder.file_name()).context("the finding is in no store")?;
+        Store::at(store).get(&signature.to_string_lossy())
     }
 
-    fn finish(self, reduced: &Reduced) -> Result<()> {
-        self.save(&reduced.program)?;
-        self.line.finish_and_clear();
-        let what = if reduced.complete { "the result" } else { "stopped early, and the best so far" };
-        let path = printable(&self.destination.path().display().to_string());
-        eprintln!("{}; {what} is in {path}", self.status(reduced.tests));
-        Ok(())
+    fn reduce_tree(&self, generated: &Generated, bench: &Bench, failure: &Failure) -> Result<Reduced> {
+        eprintln!(
+            "{}\nreducing the generated tree, which the evaluator keeps valid",
+            printable(&describe(bench, failure))
+        );
+        let keeper = self.keeper()?;
+        let fails = |program: &Program| Ok(bench.still_fails(program, failure)?.map(|trial| trial.printed()));
+        let reduced = generated
+            .reduce(&failure.trial.printed(), &fails, self.jobs(), &|progress| keeper.note(progress))?;
+        if reduced.complete
+            && let Some(objection) =
+                bench.consult(&reduced.program, &failure.setting, &failure.symptom, true)?.objection
+        {
+            drop(keeper);
+            warn(format!("the reduced tree is in doubt, since {objection}; starting again from the source"));
+            return self.reduce_guarded(bench, failure, Validity::Runs, &Headers::default());
+        }
+        keeper.finish(&reduced)?;
+        Ok(reduced)
+    }
+
+    fn reduce_guarded(
+        &self,
+        bench: &Bench,
+        failure: &Failure,
+        validity: Validity,
+        headers: &Headers,
+    ) -> Result<Reduced> {
+        eprintln!("{}", printable(&describe(bench, failure)));
+        let start = Program { expected: None, ..self.input.program.clone() };
+        let whole = headers.attach(start.clone());
+        let guard = Guard::new(bench, &whole, failure, validity)?;
+        let witnesses = guard.witnesses();
+        if witnesses.is_empty() {
+            warn("no reference accepts the program, so the result may not be valid code");
+        } else {
+            eprintln!("keeping it valid for {}", printable(&listed(&witnesses)));
+        }
+        let is_sanitized = witnesses.iter().any(|name| name.starts_with("-fsanitize"));
+        if validity == Validity::Runs && !is_sanitized && bench.subject.go.is_none() {
+            warn("no reference has sanitizers, so the result may have undefined behaviour");
+        }
+        ensure!(
+            guard.holds(&whole)?,
+            "the failure does not repeat. At first it was:\n{}",
+            failure.trial.transcript()
+        );
+        self.reduce_source(
+            self.keeper()?,
+            Reduced { program: start, tests: 0, complete: true },
+            headers,
+            &guard,
+        )
     }
 }
 

@@ -1,8 +1,15 @@
 //! Reduction of programs as files: what makes one interesting, and where the result goes.
 
+pub mod command;
 pub mod destination;
+pub mod generated;
+pub mod guard;
+pub mod headers;
+pub mod keeper;
 pub mod script;
 pub mod source;
+mod strict;
+pub mod subject;
 
 use std::sync::OnceLock;
 use std::time::Duration;

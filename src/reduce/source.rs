@@ -1,29 +1,29 @@
 //! Runs the source passes on a program.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anyhow::Result;
 use dissent_reducer::Search;
 use dissent_reducer::source::{Dialect, Options, SourceFiles};
 
+use super::headers::Headers;
 use super::{FirstError, Interest, Progress, Reduced, Report};
 use crate::program::{Program, SourceFile};
 
-/// Headers in quotes are expanded if they lie in one of `include_folders`.
+/// `interest` sees each candidate with its headers; the reports and the result are without them.
 pub fn reduce(
     program: &Program,
-    include_folders: Vec<PathBuf>,
+    headers: &Headers,
     interest: &dyn Interest,
     jobs: usize,
     report: Report<'_>,
 ) -> Result<Reduced> {
     let contents: Vec<&[u8]> =
         program.files.iter().filter(|file| is_reducible(file)).map(|file| &*file.bytes).collect();
+    let expandable = headers.clone();
     let options = Options {
         well_formed: interest.needs_valid_code(),
-        find_header: Box::new(move |name| {
-            include_folders.iter().find_map(|folder| std::fs::read(folder.join(name)).ok())
-        }),
+        find_header: Box::new(move |name| expandable.text(name)),
         dialect: dialect(program),
     };
     let as_program = |candidate: &SourceFiles| {
@@ -34,10 +34,11 @@ pub fn reduce(
         Program { files: files.collect(), expected: None }
     };
     let error = FirstError::default();
-    let audit = |candidate: &SourceFiles| error.answer(|| interest.audit(&as_program(candidate)));
+    let audit =
+        |candidate: &SourceFiles| error.answer(|| interest.audit(&headers.attach(as_program(candidate))));
     let search = Search {
         jobs,
-        test: &|candidate| error.answer(|| interest.holds(&as_program(candidate))),
+        test: &|candidate| error.answer(|| interest.holds(&headers.attach(as_program(candidate)))),
         audit: interest.has_audit().then_some(&audit),
         report: &|progress| {
             let improved = progress.improved.then(|| as_program(progress.best));
@@ -51,9 +52,9 @@ pub fn reduce(
     Ok(Reduced { program: as_program(&reduction.best), tests: reduction.tests, complete: reduction.complete })
 }
 
-/// A module's manifest is no Go, and has nothing to lose.
+/// A module's manifest and the expected output are no code, and have nothing to lose.
 fn is_reducible(file: &SourceFile) -> bool {
-    !matches!(file.name.rsplit('/').next(), Some("go.mod" | "go.sum"))
+    !matches!(file.name.rsplit('/').next(), Some("go.mod" | "go.sum" | "expected.txt"))
 }
 
 fn dialect(program: &Program) -> Dialect {

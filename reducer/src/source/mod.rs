@@ -173,6 +173,15 @@ impl SourceFiles {
     }
 }
 
+/// The names in a C file's `#include "..."` lines.
+pub fn quoted_includes(bytes: &[u8]) -> Vec<String> {
+    if bytes.len() > LARGEST_PROGRAM || memchr::memmem::find(bytes, b"include").is_none() {
+        return Vec::new();
+    }
+    let text = Text::new(bytes.to_vec(), Dialect::C);
+    text.quoted_includes().map(|(name, _)| name.to_owned()).collect()
+}
+
 fn separator() -> Vec<u8> {
     [b"\n", BOUNDARY, b"\n"].concat()
 }

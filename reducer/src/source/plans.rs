@@ -3,7 +3,6 @@
 use std::collections::HashSet;
 
 use super::edit::Edit;
-use super::lexer::Kind;
 use super::text::{Piece, Span};
 use super::{Dialect, SourceFiles};
 use crate::Edits;
@@ -158,16 +157,12 @@ pub(super) struct Includes<'a> {
 
 impl<'a> Includes<'a> {
     pub fn new(program: &'a SourceFiles) -> Self {
-        let text = program.text();
-        let expansion = |line: Span| {
-            let is_quoted =
-                text.spelling(line.start + 1) == "include" && text.is(line.start + 2, Kind::Quoted);
-            let name = text.spelling(line.start + 2).trim_matches('"');
+        let expansion = |(name, line): (&'a str, Span)| {
             let is_new = !program.0.expanded_headers.iter().any(|expanded| expanded == name);
-            let header = (is_quoted && is_new).then(|| (program.0.options.find_header)(name))??;
+            let header = is_new.then(|| (program.0.options.find_header)(name))??;
             Some((name, Edit::replace(line, Piece::New(header))))
         };
-        Self { program, found: text.directives().filter_map(expansion).collect() }
+        Self { program, found: program.text().quoted_includes().filter_map(expansion).collect() }
     }
 }
 

@@ -101,6 +101,15 @@ impl Text {
         self.lines().filter(|line| self.tokens[line.start].in_directive)
     }
 
+    /// The name in each `#include "..."`, and its line.
+    pub fn quoted_includes(&self) -> impl Iterator<Item = (&str, Span)> {
+        let is_include =
+            |line: &Span| self.spelling(line.start + 1) == "include" && self.is(line.start + 2, Kind::Quoted);
+        self.directives()
+            .filter(is_include)
+            .map(|line| (self.spelling(line.start + 2).trim_matches('"'), line))
+    }
+
     /// Each bracket with its partner and all between, outermost first.
     pub fn groups(&self) -> Vec<Span> {
         let (mut groups, mut open) = (Vec::new(), Vec::new());

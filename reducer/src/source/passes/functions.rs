@@ -1,11 +1,16 @@
 //! Passes that remove and inline functions, their parameters and their results.
 
+use std::ops::Range;
+
 use super::uses::{comma_and, delete_declarations, delete_item, delete_statement, erase_use, substitute};
 use crate::source::edit::Edit;
 use crate::source::lexer::Kind;
 use crate::source::symbols::{Role, Symbol, Symbols, declaration, declarator};
 use crate::source::syntax::Node;
 use crate::source::text::Piece;
+
+/// With more calls than this, the values that matter are not known yet.
+const MOST_CALLS_REPLACED: usize = 8;
 
 /// Functions, and Go's methods.
 fn functions(symbols: &Symbols) -> impl Iterator<Item = Symbol<'_>> {
@@ -70,28 +75,51 @@ pub fn with_calls(symbols: &Symbols) -> Vec<Edit> {
 pub fn parameters(symbols: &Symbols) -> Vec<Edit> {
     let mut edits = Vec::new();
     for function in functions(symbols) {
-        let lists: Vec<Vec<Node<'_>>> = function.declarations().map(parameters_at).collect();
+        let declared: Vec<Vec<Node<'_>>> = function.declarations().map(parameters_at).collect();
         let passed: Vec<Vec<Node<'_>>> = calls(function).map(|call| arguments(call).collect()).collect();
-        for (position, parameter) in defined_parameters(function).into_iter().enumerate() {
-            let drop = |item: &Node<'_>| {
-                if item.field() == "name" { Edit::delete(comma_and(*item)) } else { delete_item(*item) }
-            };
-            let removal: Edit =
-                lists.iter().chain(&passed).filter_map(|list| list.get(position)).map(drop).collect();
-            let symbol = parameter_symbol(symbols, parameter).filter(|symbol| symbol.uses().len() > 0);
-            let erased = symbol.into_iter().flat_map(Symbol::uses).map(|name| erase_use(name, "0"));
-            edits.push(removal.clone().and_all(erased).claiming(parameter.index));
-            let body = function.definition().and_then(|definition| definition.child("body"));
-            if let (Some(body), Some(argument)) =
-                (symbol.and(body), passed.first().and_then(|list| list.get(position)))
-            {
-                let local =
-                    Edit::rewrite(body.inside().start..body.inside().start, local_for(parameter, *argument));
-                edits.push(local.and(removal).claiming(parameter.index));
+        let parameters = defined_parameters(function);
+        let used = |parameter: &Node<'_>| {
+            parameter_symbol(symbols, symbols.tree.node(parameter.index)).filter(|it| it.uses().len() > 0)
+        };
+        let removal = |positions: Range<usize>| -> Edit {
+            let declarations = declared.iter().map(|list| drop_parameters(list, positions.clone()));
+            let arguments =
+                passed.iter().flat_map(|list| list.iter().take(positions.end).skip(positions.start));
+            declarations.chain(arguments.map(|argument| delete_item(*argument))).collect()
+        };
+        let zeroed = |positions: Range<usize>| {
+            let uses = parameters[positions.clone()].iter().filter_map(used).flat_map(Symbol::uses);
+            removal(positions.clone()).and_all(uses.map(|name| erase_use(name, "0")))
+        };
+        edits.extend((parameters.len() > 1).then(|| zeroed(0..parameters.len())));
+        let body = function.definition().and_then(|definition| definition.child("body"));
+        for (position, parameter) in parameters.iter().enumerate() {
+            edits.push(zeroed(position..position + 1).claiming(parameter.index));
+            let argument = passed.first().and_then(|list| list.get(position));
+            if let Some((body, argument)) = used(parameter).and(body).zip(argument) {
+                let start = body.inside().start;
+                let local = Edit::rewrite(start..start, local_for(*parameter, *argument));
+                edits.push(local.and(removal(position..position + 1)).claiming(parameter.index));
             }
         }
     }
     edits
+}
+
+/// A C function stays a prototype when its last parameter goes; `void` is a further edit.
+fn drop_parameters(list: &[Node<'_>], positions: Range<usize>) -> Edit {
+    let dropped = list.get(positions).unwrap_or_default();
+    if let [first, .., last] | [first @ last] = dropped
+        && dropped.len() == list.len()
+        && !first.tree.is_go()
+        && first.text().slice(first.span()) != b"void"
+    {
+        return Edit::replace(first.start()..last.end(), "void");
+    }
+    let drop = |item: &Node<'_>| {
+        if item.field() == "name" { Edit::delete(comma_and(*item)) } else { delete_item(*item) }
+    };
+    dropped.iter().map(drop).collect()
 }
 
 fn local_for(parameter: Node<'_>, argument: Node<'_>) -> Vec<Piece> {
@@ -208,5 +236,3 @@ pub fn print_directly(symbols: &Symbols) -> Vec<Edit> {
     }
     edits
 }
-
-const MOST_CALLS_REPLACED: usize = 8;

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use crate::source::edit::Edit;
 use crate::source::lexer::Kind;
-use crate::source::symbols::{Role, Symbols};
+use crate::source::symbols::{Role, Symbol, Symbols};
 use crate::source::text::Text;
 
 pub fn literals(text: &Text) -> Vec<Edit> {
@@ -40,6 +40,14 @@ fn simpler_numbers(spelling: &str, is_bound: bool) -> Vec<String> {
     };
     simpler.extend(value.map(|value| value.to_string()));
     simpler.push(digits.to_owned());
+    let suffix = &spelling[digits.len()..];
+    simpler.extend(
+        value
+            .filter(|_| !suffix.is_empty())
+            .into_iter()
+            .flat_map(|value| [0, 1, value])
+            .map(|value| format!("{value}{suffix}")),
+    );
     simpler.extend(
         value
             .filter(|value| *value > 9)
@@ -79,7 +87,7 @@ pub fn rename(symbols: &Symbols) -> Vec<Edit> {
     for at in (0..text.len()).filter(|at| text.is(*at, Kind::Word)) {
         places.entry(text.spelling(at)).or_default().push(at);
     }
-    let is_external = |symbol: &crate::source::symbols::Symbol<'_>| {
+    let is_external = |symbol: &Symbol<'_>| {
         symbol.is_entry()
             || symbol.role() == Role::Function && symbol.definition().is_none() && symbol.uses().len() > 0
     };
