@@ -8,6 +8,7 @@ pub mod files;
 pub mod finding;
 pub mod github;
 pub mod judge;
+pub mod merge;
 pub mod process;
 pub mod program;
 pub mod reduce;

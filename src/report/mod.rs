@@ -1,9 +1,10 @@
-//! Reports of findings.
+//! Reports of findings: the Markdown of one, and the page and the summary of a whole store.
 
-use crate::finding::Finding;
-use crate::program::Program;
+pub mod escape;
+mod finding;
+mod page;
+mod summary;
 
-/// The text of `report.md`. `reduced` is the program in the finding's `reduced/` folder.
-pub fn markdown(finding: &Finding, _reduced: &Program) -> String {
-    format!("# {}\n", finding.title)
-}
+pub use finding::markdown;
+pub use page::page;
+pub use summary::summary;
