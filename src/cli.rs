@@ -2,11 +2,13 @@
 
 use std::io;
 use std::process::ExitCode;
+use std::sync::LazyLock;
 
 use anyhow::{Result, anyhow};
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
+use dissent_generators::Generator;
 
-use crate::commands::{corpus, findings, publish, reduce};
+use crate::commands::{check, corpus, doctor, findings, fuzz, generate, publish, reduce};
 use crate::process;
 
 /// The exit status when an open finding was met.
@@ -14,9 +16,22 @@ pub const FOUND: u8 = 1;
 const COULD_NOT: u8 = 2;
 const INTERRUPTED: u8 = 130;
 
+static VERSION: LazyLock<String> = LazyLock::new(|| {
+    let generators = Generator::ALL.map(|generator| format!("{} {}", generator.name(), generator.version()));
+    format!("{}\ngenerators: {}", env!("CARGO_PKG_VERSION"), generators.join(", "))
+});
+
+const EXAMPLES: &str = "Examples:
+  dissent fuzz --subject ./mycc --minutes 5
+  dissent findings show 3f2a
+  dissent check bug.c --subject ./mycc
+  dissent reduce bug.c --subject ./mycc
+
+Exit status: 0 no finding, 1 an open finding, 2 could not do the job, 130 interrupted.";
+
 /// Finds bugs in C and Go compilers, and reports each cause once, in a few lines.
 #[derive(Parser)]
-#[command(name = "dissent", version)]
+#[command(name = "dissent", version = VERSION.as_str(), after_help = EXAMPLES)]
 struct Cli {
     #[command(subcommand)]
     command: Command,
@@ -24,6 +39,12 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Run a campaign: generate programs, and reduce and store each distinct failure
+    Fuzz(Box<fuzz::Args>),
+    /// Judge a program that you already have
+    Check(check::Args),
+    /// Write programs to a folder, with what each should print
+    Generate(generate::Args),
     /// Shrink a program while it keeps failing in the same way
     Reduce(reduce::Args),
     /// Run the regression cases
@@ -32,6 +53,10 @@ enum Command {
     Findings(findings::Args),
     /// File what the store holds on GitHub
     Publish(publish::Args),
+    /// Show what was found and probed, and what is missing
+    Doctor(doctor::Args),
+    /// Print a script that completes the commands in a shell
+    Completions { shell: clap_complete::Shell },
 }
 
 impl Command {
@@ -43,6 +68,16 @@ impl Command {
 
 fn dispatch(command: Command) -> Result<ExitCode> {
     match command {
+        Command::Fuzz(args) => fuzz::run(*args),
+        Command::Check(args) => check::run(args),
+        Command::Generate(args) => generate::run(args),
+        Command::Doctor(args) => doctor::run(args),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "dissent", &mut script);
+            io::Write::write_all(&mut io::stdout(), &script)?;
+            Ok(ExitCode::SUCCESS)
+        }
         Command::Reduce(args) => reduce::run(args),
         Command::Corpus(args) => corpus::run(args),
         Command::Findings(args) => findings::run(args),

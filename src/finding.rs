@@ -118,6 +118,8 @@ pub struct Evidence {
     pub levels: Vec<String>,
     /// For a caller and a checker, the pairings that fail, such as "tcc calls gcc".
     pub directions: Vec<String>,
+    /// Whether the subject's plainest level passes.
+    pub needs_optimizer: bool,
     pub guilty_pass: Option<String>,
     /// Shell lines that show the failure when run in `reduced/`.
     pub commands: Vec<String>,
@@ -163,7 +165,10 @@ pub struct Finding {
     /// The crash site or the shape of the message; empty for wrong code.
     #[serde(default)]
     pub symptom: String,
-    /// What the failure needs; empty for a program that we did not generate.
+    /// What the failure needs, as the signature hashes it.
+    #[serde(default)]
+    pub cause: String,
+    /// The same as features; empty for a program that we did not generate.
     #[serde(default)]
     pub trigger: Trigger,
     /// Other triggers that lead to the same failure.
@@ -194,6 +199,17 @@ impl Finding {
 
     pub fn signatures(&self) -> impl Iterator<Item = &str> {
         std::iter::once(&self.signature).chain(&self.aliases).map(String::as_str)
+    }
+
+    pub fn triggers(&self) -> impl Iterator<Item = &Trigger> {
+        std::iter::once(&self.trigger)
+            .chain(&self.other_triggers)
+            .filter(|trigger| !trigger.combinations().is_empty())
+    }
+
+    /// Whether its reproducer should replace the other's.
+    pub fn improves_on(&self, other: &Self) -> bool {
+        (!self.evidence.reduced, self.evidence.bytes) < (!other.evidence.reduced, other.evidence.bytes)
     }
 
     pub fn total_hits(&self) -> u64 {

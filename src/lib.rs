@@ -1,8 +1,10 @@
 //! The engine of `dissent`: it builds and runs programs, judges them, and keeps what it finds.
 
+pub mod campaign;
 pub mod cli;
 pub mod commands;
 pub mod config;
+pub mod console;
 pub mod corpus;
 pub mod files;
 pub mod finding;
@@ -16,3 +18,4 @@ pub mod report;
 pub mod store;
 pub mod text;
 pub mod toolchain;
+pub mod triage;

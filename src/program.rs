@@ -2,10 +2,12 @@
 
 use std::borrow::Cow;
 use std::fs;
-use std::path::Path;
+use std::path::{Component, Path, PathBuf};
+use std::sync::LazyLock;
 
 use anyhow::{Context, Result};
 use dissent_generators::{Language, Source};
+use regex::bytes::Regex;
 
 const EXPECTED: &str = "expected.txt";
 
@@ -19,6 +21,17 @@ pub struct SourceFile {
 impl SourceFile {
     pub fn new(name: impl Into<String>, bytes: impl Into<Vec<u8>>) -> Self {
         Self { name: name.into(), bytes: bytes.into() }
+    }
+
+    /// Takes out what editors add and young compilers trip over: a BOM, CRLF, and no last newline.
+    pub fn normalise(&mut self) {
+        let bytes = self.bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&self.bytes);
+        let lines = bytes.strip_suffix(b"\n").unwrap_or(bytes).split(|byte| *byte == b'\n');
+        self.bytes = lines
+            .flat_map(|line| [line.strip_suffix(b"\r").unwrap_or(line), b"\n"])
+            .flatten()
+            .copied()
+            .collect();
     }
 
     pub fn text(&self) -> Cow<'_, str> {
@@ -50,6 +63,44 @@ impl Program {
     /// Whether this is a caller and a checker, which two compilers can share between them.
     pub fn is_pair(&self) -> bool {
         ["caller.c", "checker.c"].iter().all(|name| self.files.iter().any(|file| file.name == *name))
+    }
+
+    pub fn digest(&self) -> String {
+        let mut hasher = blake3::Hasher::new();
+        for file in &self.files {
+            hasher.update(&file.bytes).update(&[0]);
+        }
+        hasher.finalize().to_hex()[..16].to_owned()
+    }
+
+    /// Takes in the headers that the sources include in quotes, as far as these folders hold them.
+    /// With `-I`, a folder's other files could shadow a compiler's own headers.
+    pub fn add_headers(&mut self, folders: &[PathBuf]) -> Result<()> {
+        static INCLUDE: LazyLock<Regex> = LazyLock::new(|| {
+            Regex::new(r#"(?-u)#[ \t]*include[ \t]*"([^"\n]+)""#).expect("the pattern is valid")
+        });
+        let mut at = 0;
+        while let Some(file) = self.files.get(at) {
+            let beside = file.name.rfind('/').map_or("", |slash| &file.name[..=slash]).to_owned();
+            let names: Vec<String> = INCLUDE
+                .captures_iter(&file.bytes)
+                .map(|found| String::from_utf8_lossy(&found[1]).into_owned())
+                .collect();
+            for name in names.iter().flat_map(|name| [format!("{beside}{name}"), name.clone()]) {
+                let stays_inside = Path::new(&name)
+                    .components()
+                    .all(|part| matches!(part, Component::Normal(_) | Component::CurDir));
+                let found = folders.iter().map(|folder| folder.join(&name)).find(|path| path.is_file());
+                if let Some(path) = found.filter(|_| {
+                    stays_inside && self.files.iter().all(|file| Path::new(&file.name) != Path::new(&name))
+                }) {
+                    let bytes = fs::read(&path).with_context(|| format!("cannot read {}", path.display()))?;
+                    self.files.push(SourceFile { name, bytes });
+                }
+            }
+            at += 1;
+        }
+        Ok(())
     }
 
     /// Every file under the folder, in order of name; `expected.txt` is the expected output.

@@ -45,7 +45,7 @@ pub struct Store {
     root: PathBuf,
 }
 
-fn is_signature(name: &str) -> bool {
+pub fn is_signature(name: &str) -> bool {
     name.len() == 12 && name.bytes().all(|byte| matches!(byte, b'0'..=b'9' | b'a'..=b'f'))
 }
 
@@ -113,7 +113,7 @@ impl Store {
     pub fn findings(&self) -> Result<Vec<Finding>> {
         let listing = self.list()?;
         for error in listing.unreadable {
-            eprintln!("warning: {}", crate::text::printable(&format!("{error:#}")));
+            crate::console::warn(format_args!("{error:#}"));
         }
         Ok(listing.findings)
     }

@@ -9,9 +9,10 @@ use rayon::prelude::{IntoParallelIterator, ParallelIterator};
 
 use crate::cli::STACK_SIZE;
 use crate::config::{Config, LimitSettings, Words};
+use crate::console::warn;
 use crate::judge::Bench;
 use crate::process;
-use crate::text::{printable, shell_line};
+use crate::text::shell_line;
 use crate::toolchain::spec::{Missing, locate};
 use crate::toolchain::{Spec, ToolLimits, Toolchain, discover};
 
@@ -44,10 +45,9 @@ pub struct ToolArgs {
     pub keep: bool,
     #[command(flatten)]
     pub limits: LimitSettings,
-}
-
-pub fn warn(message: impl std::fmt::Display) {
-    eprintln!("warning: {}", printable(&message.to_string()));
+    /// Whether the compilers to look for, if none is named, are those of Go.
+    #[arg(skip)]
+    pub go_by_default: bool,
 }
 
 /// Joins commands that differ only in their level, and names others of one name by their flags.
@@ -148,16 +148,15 @@ impl ToolArgs {
     /// The subjects, neither opened nor probed.
     pub fn subject_specs(&self, config: &Config) -> Result<Vec<Spec>> {
         let mut specs = self.specs(&self.subject, &Self::configured_subjects(config), config)?;
-        if !self.names_a_subject(config) {
+        if !self.names_a_subject(config) && self.go_by_default {
+            specs = self.newest(&["go", "gccgo"], config)?;
+        } else if !self.names_a_subject(config) {
             specs = self.newest(&["gcc", "clang"], config)?;
             specs.extend(
                 discover::OTHERS.iter().filter_map(|name| Spec::parse(name, Path::new(""), config).ok()),
             );
         }
-        ensure!(
-            !specs.is_empty(),
-            "there is no compiler to test: name one with --subject, or install gcc or clang"
-        );
+        ensure!(!specs.is_empty(), "there is no compiler to test: name one with --subject");
         for spec in &mut specs {
             if !self.levels.is_empty() {
                 spec.levels = Some(self.levels.iter().map(|level| level.trim().to_owned()).collect());

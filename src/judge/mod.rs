@@ -6,6 +6,7 @@ mod symptom;
 mod trial;
 
 use std::sync::{Arc, OnceLock};
+use std::time::Duration;
 
 use anyhow::Result;
 use dissent_generators::Target;
@@ -16,7 +17,11 @@ use crate::toolchain::{Pairing, Toolchain};
 pub use oracles::{Gate, Opinion};
 pub use patience::{Pace, Patience};
 pub use symptom::Symptom;
-pub use trial::{EXECUTABLE, HOSTED_SUPPORT, Judgement, Trial, Workspace, is_compiled};
+pub use trial::{EXECUTABLE, HOSTED_SUPPORT, Judgement, NO_OUTPUT, Trial, Workspace, is_compiled};
+
+const LONGEST_KEPT: usize = 256 << 10;
+/// How many more runs must fail before a reduction trusts a candidate.
+const RERUNS: usize = 3;
 
 /// A subject, and the references that count for it.
 #[derive(Debug)]
@@ -36,7 +41,12 @@ pub struct Failure {
 }
 
 impl Failure {
-    pub fn of(setting: &Setting, trial: Trial) -> Option<Self> {
+    pub fn of(setting: &Setting, mut trial: Trial) -> Option<Self> {
+        // Failures wait in queues, where a flood of output would add up.
+        for stream in [&mut trial.output.stdout, &mut trial.output.stderr] {
+            stream.truncate(LONGEST_KEPT);
+            stream.shrink_to_fit();
+        }
         Some(Self { setting: setting.clone(), symptom: trial.symptom()?.clone(), trial })
     }
 }
@@ -61,9 +71,7 @@ impl Bench {
     pub fn new(subject: Arc<Toolchain>, references: &[Arc<Toolchain>]) -> Self {
         let model = |toolchain: &Toolchain| toolchain.traits.target.map(without_long_double);
         let counts = |reference: &&Arc<Toolchain>| {
-            reference.language() == subject.language()
-                && (subject.traits.target.is_none() && subject.compile_only
-                    || model(reference) == model(&subject))
+            reference.language() == subject.language() && model(reference) == model(&subject)
         };
         let mut references: Vec<_> = references.iter().filter(counts).cloned().collect();
         references.sort_by_key(|reference| reference.family == subject.family);
@@ -116,7 +124,31 @@ impl Bench {
             false => workspace.build(&self.subject, &failure.setting, patience)?,
         };
         let is_same = trial.fails_like(&failure.symptom) && (is_slow || !trial.timed_out());
-        Ok(is_same.then_some(trial))
+        // Otherwise a reduction drifts to programs that fail by luck.
+        let is_steady = is_same
+            && (failure.setting.runs > 1
+                || self.keeps_failing(&workspace, &failure.setting, &trial, RERUNS)?);
+        Ok(is_steady.then_some(trial))
+    }
+
+    /// Whether the program that the failed `trial` built fails in so many more runs. It is not
+    /// asked where runs are slow.
+    pub fn keeps_failing(
+        &self,
+        workspace: &Workspace<'_>,
+        setting: &Setting,
+        trial: &Trial,
+        runs: usize,
+    ) -> Result<bool> {
+        if trial.run.is_some() && trial.output.cpu < Duration::from_millis(10) && !trial.timed_out() {
+            let built = Trial { judgement: Judgement::Passed, ..trial.clone() };
+            for _ in 0..runs {
+                if workspace.run(&self.subject, setting, Patience::Usual, built.clone())?.passed() {
+                    return Ok(false);
+                }
+            }
+        }
+        Ok(true)
     }
 
     /// Tries every level and direction, with the flags and the exit status of `base`, until one fails.
@@ -134,8 +166,9 @@ impl Bench {
                 match trial.judgement.clone() {
                     Judgement::Passed => result = Some(Examination::Passed),
                     Judgement::Unknown(why) => _ = result.get_or_insert(Examination::Unknown(why)),
-                    Judgement::Failed(symptom) => {
-                        return Ok(Examination::Failed(Box::new(Failure { setting, symptom, trial })));
+                    Judgement::Failed(_) => {
+                        return Ok(Failure::of(&setting, trial)
+                            .map_or(Examination::Passed, |failure| Examination::Failed(Box::new(failure))));
                     }
                 }
             }

@@ -42,9 +42,9 @@ pub struct Opinion {
 }
 
 impl Outcome {
-    pub fn of(toolchain: &Toolchain, is_reference: bool, level: &str, trial: &Trial) -> Self {
+    pub fn of(toolchain: &Toolchain, is_reference: bool, level: &str, verdict: Option<Verdict>) -> Self {
         let (compiler, version) = (toolchain.name().to_owned(), toolchain.version.clone());
-        Self { compiler, version, is_reference, level: level.to_owned(), verdict: trial.verdict() }
+        Self { compiler, version, is_reference, level: level.to_owned(), verdict }
     }
 }
 
@@ -57,22 +57,67 @@ impl Bench {
         reference.family != self.subject.family
     }
 
+    /// A subject's own family cannot dispute its bug. But where two families disagree without
+    /// optimizing, and no evaluator decides, the program may depend on what is unspecified.
+    fn may_object(&self, reference: &Toolchain, level: &str, is_evaluated: bool) -> bool {
+        match is_evaluated {
+            true => self.is_independent(reference) && self.shares_target(reference),
+            false => {
+                self.is_independent(reference)
+                    || level == reference.plainest_level() && self.subject.go.is_none()
+            }
+        }
+    }
+
+    /// Whether a reference of another family builds for the same target.
+    pub fn has_peer(&self) -> bool {
+        self.references
+            .iter()
+            .any(|reference| self.is_independent(reference) && self.shares_target(reference))
+    }
+
+    /// What the references' warnings or the sanitizers hold against a user's program.
+    pub fn undefined_behaviour(&self, program: &Program) -> Result<Option<String>> {
+        let (workspace, mut opinion) = (Workspace::new(program)?, Opinion::default());
+        let mut linters: Vec<_> =
+            self.references.iter().filter(|reference| reference.is_gcc_or_clang()).collect();
+        linters.dedup_by_key(|reference| reference.family.clone());
+        for linter in linters {
+            let trial = workspace.build(
+                linter,
+                &Setting::at("-O0").with_flags(&["-Werror=sequence-point"]),
+                Patience::Usual,
+            )?;
+            if let Some(symptom) = trial.symptom().filter(|symptom| symptom.summary.contains("sequence")) {
+                return Ok(Some(format!("the program has undefined behaviour: {}", symptom.summary)));
+            }
+        }
+        if !self.subject.compile_only {
+            self.sanitize(&workspace, 0, &mut opinion)?;
+        }
+        Ok(opinion.objection)
+    }
+
     /// Runs a program from elsewhere, unoptimized, to learn what it should print. With no
     /// reference, the subject's plainest level stands in.
     pub fn gate(&self, program: &Program) -> Result<Gate> {
+        self.gate_within(program, Patience::Usual)
+    }
+
+    /// [`Bench::gate`] for a campaign, which does not wait long for a program to end.
+    pub fn gate_within(&self, program: &Program, patience: Patience) -> Result<Gate> {
         let unjudged = Program { expected: None, ..program.clone() };
         let workspace = Workspace::new(&unjudged)?;
         let mut refusal = None;
         for gatekeeper in self.references.iter().chain(self.references.is_empty().then_some(&self.subject)) {
-            let trial =
-                workspace.test(gatekeeper, &Setting::at(gatekeeper.plainest_level()), Patience::Usual)?;
+            let trial = workspace.test(gatekeeper, &Setting::at(gatekeeper.plainest_level()), patience)?;
             let why =
                 |what: &str| Gate::Shut(format!("{} {what}:\n{}", gatekeeper.name(), trial.transcript()));
             match (&trial.run, trial.output.ending) {
                 (Some(_), Ending::Exited(exit_status)) => {
                     return Ok(Gate::Open { expected: Some(trial.printed()), exit_status });
                 }
-                (Some(_), _) => return Ok(why("builds it, but it does not end by itself")),
+                (Some(_), _) => return Ok(why("builds the program, but it does not exit")),
                 // The subject's own crash needs no oracle.
                 (None, _)
                     if trial.passed()
@@ -80,7 +125,7 @@ impl Bench {
                 {
                     return Ok(Gate::Open { expected: None, exit_status: 0 });
                 }
-                (None, _) => _ = refusal.get_or_insert_with(|| why("cannot build it")),
+                (None, _) => _ = refusal.get_or_insert_with(|| why("cannot build the program")),
             }
         }
         Ok(refusal.unwrap_or(Gate::Shut(String::new())))
@@ -169,13 +214,12 @@ impl Bench {
                 if trial.passed() || !is_at_run_time && trial.run.is_some() {
                     is_vouched_for = true;
                     opinion.oracles.extend((!is_subject).then(|| reference.name().to_owned()));
-                } else if trial.run.is_some()
-                    && self.is_independent(reference)
-                    && (self.shares_target(reference) || !is_evaluated)
-                {
+                } else if trial.run.is_some() && self.may_object(reference, level, is_evaluated) {
                     contradicting.push(at_level(reference, level));
                 }
-                opinion.outcomes.extend((!is_subject).then(|| Outcome::of(reference, true, level, &trial)));
+                opinion
+                    .outcomes
+                    .extend((!is_subject).then(|| Outcome::of(reference, true, level, trial.verdict())));
             }
         }
         opinion.oracles.dedup();
@@ -191,16 +235,13 @@ impl Bench {
         if is_at_run_time && !self.subject.compile_only {
             self.sanitize(&workspace, setting.exit_status, &mut opinion)?;
         }
-        let has_peer = self
-            .references
-            .iter()
-            .any(|reference| self.is_independent(reference) && self.shares_target(reference));
+
         let first_oracle = if is_evaluated { "the evaluator" } else { "the unoptimized reference" };
         if !contradicting.is_empty() {
             opinion
                 .objection
                 .get_or_insert(format!("{first_oracle} is contradicted by {}", listed(&contradicting)));
-        } else if !is_vouched_for && (has_peer || !is_evaluated) && symptom.verdict != Verdict::Crash {
+        } else if !is_vouched_for && (self.has_peer() || !is_evaluated) && symptom.verdict != Verdict::Crash {
             opinion.objection.get_or_insert("no reference accepts the program".to_owned());
         } else if !is_vouched_for && is_evaluated {
             opinion.notes.push("The evaluator was the only oracle.".to_owned());

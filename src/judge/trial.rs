@@ -12,11 +12,13 @@ use super::{Patience, Symptom};
 use crate::finding::{Setting, Side, Verdict};
 use crate::process::{Ending, Folder, Limits, Output};
 use crate::program::Program;
-use crate::text::{clipped, printable};
+use crate::text::clipped;
 use crate::toolchain::{Build, Pairing, Product, Step, Toolchain};
 
 /// The name of the built program.
 pub const EXECUTABLE: &str = "case.out";
+/// The symptom of a compiler that says that it succeeded, and left no file.
+pub const NO_OUTPUT: &str = "no output file";
 /// Lets a hosted toolchain build a freestanding program.
 pub const HOSTED_SUPPORT: (&str, &str) =
     ("dissent_put.c", "int putchar(int);\nvoid dissent_put(int byte) { putchar(byte); }\n");
@@ -138,7 +140,7 @@ impl<'a> Workspace<'a> {
         self.link(toolchain, setting, sources.cloned().collect(), &[], patience)
     }
 
-    fn link(
+    pub fn link(
         &self,
         toolchain: &Toolchain,
         setting: &Setting,
@@ -193,7 +195,7 @@ impl<'a> Workspace<'a> {
         Ok(names)
     }
 
-    fn object(
+    pub fn object(
         &self,
         toolchain: &Toolchain,
         setting: &Setting,
@@ -276,7 +278,7 @@ impl<'a> Workspace<'a> {
         self.run(subject, setting, patience, linked)
     }
 
-    fn execute(
+    pub fn execute(
         &self,
         toolchain: &Toolchain,
         mut steps: Vec<Step>,
@@ -310,11 +312,9 @@ impl<'a> Workspace<'a> {
         }
         let judgement = match product.exists() {
             true => Judgement::Passed,
-            false => Judgement::Failed(Symptom::new(
-                Verdict::RejectsValid,
-                "no output file",
-                "it wrote no output file",
-            )),
+            false => {
+                Judgement::Failed(Symptom::new(Verdict::RejectsValid, NO_OUTPUT, "it wrote no output file"))
+            }
         };
         Ok(Trial { judgement, steps, run: None, output: last.context("the build has no command")? })
     }
@@ -394,7 +394,7 @@ impl<'a> Workspace<'a> {
         if self.is_shown {
             let shown =
                 format!("$ {}\n{}[{}]", step.line(), clipped(&output.text(), 64 << 10), output.ending);
-            eprintln!("{}", printable(&shown));
+            crate::console::say(shown);
         }
         Ok((output, is_conclusive))
     }

@@ -17,7 +17,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::config::{LimitSettings, Positive};
 use crate::judge::Pace;
-use crate::process::{Command, Ending, Folder, Limits, MEGABYTE};
+use crate::process::{Command, Ending, Folder, Limits, MEGABYTE, Output};
 use crate::text::shell_line;
 use go::GoToolchain;
 pub use pairing::Pairing;
@@ -222,6 +222,12 @@ impl Toolchain {
         Ok(())
     }
 
+    /// Runs the compiler with these flags and no source.
+    pub fn ask<'f>(&'f self, flags: impl IntoIterator<Item = &'f str>) -> Result<Output> {
+        let (argv, folder) = (self.spec.command.iter().map(String::as_str).chain(flags), Folder::new()?);
+        Command::new(argv, &folder).envs(&self.spec.env).limits(self.limits.compile).run()
+    }
+
     /// The commands of a build by any compiler but Go's. `&&` in a template parts them.
     pub fn steps(&self, build: &Build<'_>) -> Result<Vec<Step>> {
         let (custom, mode) = match build.product {
@@ -242,7 +248,20 @@ impl Toolchain {
             .chain(&self.spec.command)
             .any(|flag| flag.starts_with("-W") && !flag.starts_with("-Wl,"));
         flags.extend((self.traits.can_be_quiet && !asks_for_warnings).then(|| "-w".to_owned()));
-        flags.extend_from_slice(build.flags);
+        // An optional flag may have an operand.
+        flags.extend(
+            build
+                .flags
+                .iter()
+                .flat_map(|flag| {
+                    if self.spec.optional_flags.contains(flag) {
+                        flag.split(' ').collect()
+                    } else {
+                        vec![flag.as_str()]
+                    }
+                })
+                .map(str::to_owned),
+        );
         let expand = |word: &String| match word.as_str() {
             "{command}" => self.spec.command.clone(),
             "{level}" => flags.clone(),

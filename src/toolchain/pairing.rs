@@ -10,7 +10,7 @@ use super::Toolchain;
 use super::cache::remembered;
 use crate::finding::{Setting, Side};
 use crate::judge::{Patience, Workspace};
-use crate::process::{Command, Folder};
+
 use crate::program::Program;
 
 const CALLER: &str = "extern int shared; int add(int, int);\n\
@@ -29,12 +29,9 @@ pub struct Pairing {
 
 /// The archives of helper routines that the compiler's own links add, if it will name them.
 fn runtime_libraries(toolchain: &Toolchain) -> Result<Vec<String>> {
-    let folder = Folder::new()?;
     let mut libraries = Vec::new();
     for question in ["-print-search-dirs", "-print-libgcc-file-name"] {
-        let argv = toolchain.spec.command.iter().map(String::as_str).chain([question]);
-        let answer =
-            Command::new(argv, &folder).envs(&toolchain.spec.env).limits(toolchain.limits.run).run()?;
+        let answer = toolchain.ask([question])?;
         let is_archive =
             |line: &&str| line.starts_with('/') && line.ends_with(".a") && Path::new(line).is_file();
         libraries.extend(answer.stdout_text().lines().map(str::trim).filter(is_archive).map(str::to_owned));

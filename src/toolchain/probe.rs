@@ -2,7 +2,7 @@
 
 use anyhow::{Result, bail};
 use dissent_generators::probe::{self, Probe};
-use dissent_generators::{Feature, FeatureSet, Source};
+use dissent_generators::{Feature, FeatureSet, Source, Target};
 use rayon::prelude::{IntoParallelIterator, ParallelIterator};
 use serde::{Deserialize, Serialize};
 
@@ -47,7 +47,7 @@ impl Toolchain {
 
     /// The program that probes these features.
     pub fn probe_program(&self, features: FeatureSet) -> Program {
-        let target = self.traits.target.unwrap_or(dissent_generators::Target::LP64);
+        let target = self.traits.target.unwrap_or(Target::LP64);
         probe::program(features, &target, self.spec.freestanding).into()
     }
 
@@ -124,7 +124,46 @@ impl Toolchain {
                 self.traits.target = trial.passed().then(|| probe::read_target(&trial.printed())).flatten();
             }
         }
+        if self.compile_only {
+            self.traits.target = Some(self.target_without_running()?).filter(Target::is_modelled);
+        }
         Ok(self.traits.clone())
+    }
+
+    /// Reads the target from which array bounds are refused as negative. Byte order cannot change
+    /// whether a program is accepted.
+    fn target_without_running(&self) -> Result<Target> {
+        let first_true = |before: &str, expression: &str, values: &[u8]| -> Result<u8> {
+            for value in values {
+                let text = format!(
+                    "{before} char fits[({expression}) == {value} ? 1 : -1];\nint main(void) {{ return 0; }}\n"
+                );
+                let program = Program::new(vec![Source::new("case.c", text)], None);
+                if self.attempt(&program, &Setting::at(self.plainest_level()))?.passed() {
+                    return Ok(*value);
+                }
+            }
+            Ok(0)
+        };
+        let size = |name: &str, values: &[u8]| first_true("", &format!("sizeof({name})"), values);
+        let align = |name: &str, values: &[u8]| {
+            first_true(
+                &format!("struct s {{ char c; {name} m; }};"),
+                &format!("sizeof(struct s) - sizeof({name})"),
+                values,
+            )
+        };
+        let widest = align("long long", &[8, 4, 2, 1])?;
+        Ok(Target {
+            char_is_signed: first_true("", "(char)-1 < 0", &[1])? == 1,
+            big_endian: false,
+            int_size: size("int", &[4, 2])?,
+            long_size: size("long", &[8, 4])?,
+            pointer_size: size("char *", &[8, 4, 2])?,
+            scalar_align: if widest > 0 { widest } else { align("long", &[8, 4, 2, 1])? },
+            long_double_size: size("long double", &[16, 8, 12, 4])?,
+            long_double_align: align("long double", &[16, 8, 4, 2, 1])?,
+        })
     }
 
     /// The usual levels that it accepts and that give different code.
@@ -164,7 +203,11 @@ impl Toolchain {
         if let Some(support) = self.support.get() {
             return Ok(support);
         }
-        let all = if self.go.is_some() { FeatureSet::EMPTY } else { probe::probed() };
+        if let Some(go) = &self.go {
+            let unsupported = remembered(&["go features", &self.digest], || go.unsupported())?;
+            return Ok(self.support.get_or_init(|| Support { unsupported, ..Support::default() }));
+        }
+        let all = probe::probed();
         let question = format!("features {} {:?}", self.compile_only, self.probe_program(all));
         let features: Vec<Feature> = all.iter().collect();
         let support = remembered(&[&question, &self.digest], || self.find_support(&features))?;

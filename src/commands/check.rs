@@ -1,0 +1,170 @@
+//! `dissent check`: judge programs that the user already has.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+use std::time::Instant;
+
+use anyhow::{Context, Result, bail, ensure};
+use dissent_generators::Language;
+use regex::bytes::Regex;
+
+use super::options::ProjectArgs;
+use super::tools::ToolArgs;
+use crate::campaign::summary::{Summary, Totals};
+use crate::config::{FailOn, Positive};
+use crate::console::say;
+use crate::finding::{Origin, Setting};
+use crate::judge::{Bench, Examination, Gate, Patience, Workspace, is_compiled};
+use crate::program::{Program, SourceFile};
+use crate::triage::{Divergence, Kind, Ledger, Resolution, Specimen, Triage};
+
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  dissent check bug.c --subject ./mycc
+  dissent check caller.c checker.c --subject tcc")]
+pub struct Args {
+    /// The sources of one program, several programs that each have a `main`, or folders of one each
+    #[arg(required = true, value_name = "FILE")]
+    files: Vec<PathBuf>,
+    /// How long one failure may be reduced
+    #[arg(long, default_value = "1")]
+    minutes: Positive,
+    /// Which findings make the exit status 1 [default: open]
+    #[arg(long, env = "DISSENT_FAIL_ON", value_name = "WHICH")]
+    fail_on: Option<FailOn>,
+    /// Print the result as one JSON object
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    project: ProjectArgs,
+    #[command(flatten)]
+    tools: ToolArgs,
+}
+
+/// One program from these files, with the headers that lie beside them.
+fn program_of(paths: &[&PathBuf]) -> Result<Program> {
+    let mut program = Program::default();
+    for path in paths {
+        let bytes = fs::read(path).with_context(|| format!("cannot read {}", path.display()))?;
+        // No compiler may take the name for a flag.
+        let name =
+            path.file_name().unwrap_or_default().to_string_lossy().trim_start_matches(['-', '@']).to_owned();
+        ensure!(program.files.iter().all(|file| file.name != name), "two of the files are named {name}");
+        program.files.push(SourceFile::new(name, bytes));
+    }
+    let folders: Vec<PathBuf> =
+        paths.iter().map(|path| path.parent().unwrap_or(Path::new("")).to_owned()).collect();
+    program.add_headers(&folders)?;
+    Ok(program)
+}
+
+/// Each program, with the words that name it.
+fn programs(paths: &[PathBuf]) -> Result<Vec<(String, Program)>> {
+    let (folders, files): (Vec<&PathBuf>, Vec<&PathBuf>) = paths.iter().partition(|path| path.is_dir());
+    let main = Regex::new(r"(?-u)\bmain\s*\(")?;
+    let are_apart = files.iter().all(|path| fs::read(path).is_ok_and(|bytes| main.is_match(&bytes)));
+    let mut programs = Vec::new();
+    for group in files.chunks(if are_apart { 1 } else { files.len() }) {
+        let names: Vec<String> = group.iter().map(|path| path.display().to_string()).collect();
+        programs.push((names.join(" "), program_of(group)?));
+    }
+    for folder in folders {
+        programs.push((folder.display().to_string(), Program::read(folder)?));
+    }
+    for (name, program) in &mut programs {
+        ensure!(program.files.iter().any(|file| is_compiled(&file.name)), "{name} is no C or Go source");
+        program
+            .files
+            .iter_mut()
+            .filter(|file| !file.name.ends_with(".o") && !file.name.ends_with(".a"))
+            .for_each(SourceFile::normalise);
+    }
+    Ok(programs)
+}
+
+/// The signatures of what is wrong with the subject's build. An error says why that cannot be told.
+fn check(mut specimen: Specimen, triage: &Triage<'_>) -> Result<Vec<String>> {
+    let (bench, mut base) = (triage.bench, Setting::default());
+    if matches!(specimen.kind, Kind::Foreign)
+        && (specimen.program.expected.is_none() || !bench.references.is_empty())
+    {
+        match bench.gate(&specimen.program)? {
+            Gate::Shut(why) => bail!("{}", bench.undefined_behaviour(&specimen.program)?.unwrap_or(why)),
+            Gate::Open { expected, exit_status } => {
+                (specimen.program.expected, base.exit_status) = (expected, exit_status)
+            }
+        }
+        if let Some(report) = bench.undefined_behaviour(&specimen.program)? {
+            bail!("{report}");
+        }
+    }
+    let examination = bench.examine(&Workspace::new(&specimen.program)?, &base, Patience::Usual)?;
+    let mut next = match examination {
+        Examination::Passed => None,
+        Examination::Unknown(why) => bail!("{why}"),
+        Examination::Failed(failure) => Some(Divergence { specimen, failure: *failure, settles: None }),
+    };
+    let mut signatures = Vec::new();
+    while let Some(divergence) = next.take() {
+        match triage.resolve(divergence)? {
+            Resolution::Dismissed(why) => ensure!(!signatures.is_empty(), "{why}"),
+            Resolution::Finding(signature, behind) => {
+                signatures.push(signature);
+                next = behind.map(|behind| *behind);
+            }
+        }
+    }
+    Ok(signatures)
+}
+
+pub fn run(mut args: Args) -> Result<ExitCode> {
+    let started = Instant::now();
+    let project = args.project.open()?;
+    let programs = programs(&args.files)?;
+    args.tools.go_by_default = programs.iter().all(|(_, program)| program.language() == Language::Go);
+    let benches = args.tools.benches(&project.config)?;
+    let ledger = Ledger::open(&project)?;
+    let (mut totals, mut errors) = (Totals::default(), Vec::new());
+    for (name, program) in programs {
+        let suited: Vec<&Bench> =
+            benches.iter().filter(|bench| bench.subject.language() == program.language()).collect();
+        ensure!(!suited.is_empty(), "no subject builds the language of {name}");
+        let (bytes, specimen) = (program.size() as u64, Specimen::recognise(program, Origin::default()));
+        let earlier_errors = errors.len();
+        for bench in suited {
+            let deadline = Some(Instant::now() + args.minutes.minutes());
+            let triage = Triage {
+                deadline,
+                jobs: args.tools.jobs(&project.config),
+                ..Triage::new(bench, &benches, &ledger)
+            };
+            match check(specimen.clone(), &triage) {
+                Ok(signatures) if signatures.is_empty() => {
+                    say(format_args!("{name}: {} builds it correctly", bench.subject.name()))
+                }
+                Ok(signatures) => {
+                    totals.divergences += 1;
+                    say(format_args!("{name}: {} diverges: {}", bench.subject.name(), signatures.join(", ")));
+                }
+                Err(error) => errors.push(format!("cannot judge {name}: {error:#}")),
+            }
+        }
+        if errors.len() == earlier_errors {
+            totals.cases += 1;
+            totals.source_bytes += bytes;
+        }
+    }
+    ledger.save()?;
+    let summary = Summary::new(&ledger, totals, started.elapsed().as_secs_f64());
+    if args.json || summary.totals.cases > 0 || !summary.findings.is_empty() {
+        summary.print(args.json)?;
+    }
+    errors.dedup();
+    ensure!(errors.is_empty(), "{}", errors.join("\n"));
+    ensure!(
+        summary.disputed.is_empty() || !summary.findings.is_empty(),
+        "the references disagree with each other, so no compiler is blamed"
+    );
+    Ok(summary.exit_status(args.fail_on.or(project.config.fail_on).unwrap_or_default()))
+}

@@ -1,0 +1,44 @@
+//! Reducing a program that we did not generate.
+
+use anyhow::Result;
+
+use super::describe::Reduced;
+use super::{Resolution, Specimen, Triage};
+use crate::judge::Failure;
+use crate::process::Stopped;
+
+impl Triage<'_> {
+    pub(super) fn reduce_foreign(&self, specimen: &Specimen, failure: Failure) -> Result<Resolution> {
+        let opinion = self.bench.consult(&specimen.program, &failure.setting, &failure.symptom, false)?;
+        if let Some(objection) = opinion.objection {
+            if opinion.is_undefined || !failure.symptom.verdict.is_at_run_time() {
+                return Ok(Resolution::Dismissed(objection));
+            }
+            let reduced = Reduced::plain(specimen.program.clone(), failure, specimen.program.digest());
+            return self.file(specimen, &reduced, |_| false);
+        }
+        let (provisional, files) = self.unreduced(specimen, specimen.program.clone(), &failure)?;
+        self.ledger.checkpoint(&provisional, &files)?;
+        let mut best = specimen.program.clone();
+        let result = (|| {
+            let syntax: Vec<String> = Vec::new();
+            best = specimen.program.clone();
+            let cause = if syntax.is_empty() { best.digest() } else { syntax.join(" ") };
+            let phrase = syntax.join(", ");
+            self.conclude(
+                specimen,
+                Reduced { phrase, ..Reduced::plain(best.clone(), failure.clone(), cause) },
+                |_| false,
+            )
+        })();
+        self.ledger.withdraw(&provisional.signature)?;
+        match result {
+            Err(error) if error.is::<Stopped>() => {
+                let (provisional, files) = self.unreduced(specimen, best, &failure)?;
+                self.ledger.record(provisional.clone(), &files)?;
+                Ok(Resolution::Finding(provisional.signature, None))
+            }
+            result => result,
+        }
+    }
+}

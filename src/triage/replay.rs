@@ -1,0 +1,187 @@
+//! The life cycle of a finding: replaying its programs tells whether it is fixed, or back.
+
+use anyhow::Result;
+
+use super::describe::Reduced;
+use super::repeat::{FLAKY_CAUSE, Repetition};
+use super::{Divergence, Kind, Resolution, Specimen, Triage};
+use crate::console::warn;
+use crate::finding::{Finding, Setting, Verdict};
+use crate::judge::{Failure, Judgement, Opinion, Patience, Symptom, Workspace};
+use crate::program::Program;
+
+impl Triage<'_> {
+    /// How the program fails now: in the finding's own setting, or else at another level.
+    /// The outer `None` says that it cannot be told.
+    fn fails_now(&self, finding: &Finding, program: &Program) -> Result<Option<Option<Failure>>> {
+        let (subject, stored) = (&self.bench.subject, &finding.evidence.setting);
+        if finding.cause == FLAKY_CAUSE {
+            let symptom = Symptom { key: finding.symptom.clone(), ..Symptom::default() };
+            return self.fails_sometimes(program, stored, &symptom).map(Some);
+        }
+        let was_slow = finding.evidence.ending == crate::process::Ending::TimedOut.to_string();
+        let patience = if was_slow && !finding.is_fixed() && finding.evidence.reduced {
+            Patience::Brief
+        } else {
+            Patience::Usual
+        };
+        let workspace = Workspace::new(program)?;
+        let others = subject.levels.iter().filter(|level| **level != stored.level);
+        for level in [&stored.level].into_iter().chain(others) {
+            let setting = Setting { level: level.clone(), ..stored.clone() };
+            let trial = self.bench.test_in(&workspace, &setting, patience)?;
+            match trial.judgement {
+                Judgement::Passed => {}
+                Judgement::Unknown(_) => return Ok(None),
+                Judgement::Failed(_) => return Ok(Some(Failure::of(&setting, trial))),
+            }
+        }
+        Ok(Some(None))
+    }
+
+    /// Replays a stored finding. Gives a divergence if it takes a reduction to settle it.
+    pub fn replay(&self, finding: &Finding) -> Result<Option<Divergence>> {
+        let subject = &self.bench.subject;
+        let lacks_partner =
+            finding.evidence.setting.foreign_side.is_some() && self.bench.pairing()?.is_none();
+        let cannot_run = subject.compile_only && finding.verdict.is_at_run_time();
+        let is_other_target = finding.evidence.target != subject.target_text();
+        if finding.verdict == Verdict::Disputed || lacks_partner || cannot_run || is_other_target {
+            return Ok(None);
+        }
+        let files = match self.ledger.project.store.reproducer(&finding.signature) {
+            Ok(files)
+                if !files.reduced.files.is_empty() && files.reduced.language() == subject.language() =>
+            {
+                files
+            }
+            unusable => {
+                unusable.map(drop).unwrap_or_else(|error| {
+                    warn(format_args!("cannot replay {}: {error:#}", finding.signature))
+                });
+                return Ok(None);
+            }
+        };
+        let original = || Specimen::recognise(files.original.clone(), finding.evidence.origin.clone());
+        let settling = |specimen, failure| {
+            Some(Divergence { specimen, failure, settles: Some(finding.signature.clone()) })
+        };
+        if !finding.evidence.reduced {
+            let mut specimen = original();
+            if matches!(specimen.kind, Kind::Foreign) {
+                specimen.program = files.reduced.clone();
+            }
+            return match self.fails_now(finding, &specimen.program)? {
+                Some(Some(failure)) => Ok(settling(specimen, failure)),
+                Some(None) => self.ledger.withdraw(&finding.signature).map(|()| None),
+                None => Ok(None),
+            };
+        }
+        match self.fails_now(finding, &files.reduced)? {
+            None => {}
+            Some(Some(failure))
+                if failure.symptom.key == finding.symptom
+                    && !finding.is_fixed()
+                    && finding.last_seen.version == subject.version =>
+            {
+                self.ledger.meet(&finding.signature, &subject.version, 0);
+            }
+            Some(Some(failure)) => self.refresh(finding, &original(), files.reduced.clone(), failure)?,
+            Some(None) if finding.is_fixed() => {}
+            Some(None) => match self.fails_now(finding, &files.original)? {
+                None => {}
+                // A large program holds other bugs too, and only a reduction tells which this is.
+                Some(Some(failure)) if failure.symptom.key == finding.symptom => {
+                    return Ok(settling(original(), failure));
+                }
+                Some(_) => self.ledger.mark_fixed(finding, &subject.version)?,
+            },
+        }
+        Ok(None)
+    }
+
+    /// Describes anew a finding that fails in another version or another way, or fails again.
+    /// If its key has changed, the new one becomes its alias.
+    fn refresh(
+        &self,
+        old: &Finding,
+        original: &Specimen,
+        program: Program,
+        mut failure: Failure,
+    ) -> Result<()> {
+        let is_same = failure.symptom.key == old.symptom;
+        if (!is_same || old.is_fixed()) && old.cause != FLAKY_CAUSE {
+            let Repetition::Steady(steady) = self.repeat(&program, failure)? else { return Ok(()) };
+            failure = steady;
+        }
+        let flags: Vec<&str> = failure.setting.flags.iter().map(String::as_str).collect();
+        if !is_same
+            && (failure.symptom.lacks_a_header()
+                || !self.bench.subject.accepts(&failure.setting.level, &flags)?)
+        {
+            return Ok(());
+        }
+        let phrase = old.triggers().next().map(ToString::to_string).unwrap_or_default();
+        let reduced = Reduced { phrase, ..Reduced::plain(program, failure, old.cause.clone()) };
+        let mut fresh = self.survey(original, &reduced)?;
+        let is_evaluated = !matches!(original.kind, Kind::Foreign) || old.triggers().next().is_some();
+        let opinion = match is_same {
+            true => Opinion {
+                confirmed: old.evidence.confirmed,
+                oracles: old.evidence.oracles.clone(),
+                notes: old.evidence.notes.iter().filter(|_| old.verdict != Verdict::Flaky).cloned().collect(),
+                outcomes: old
+                    .evidence
+                    .outcomes
+                    .iter()
+                    .filter(|outcome| outcome.is_reference)
+                    .cloned()
+                    .collect(),
+                ..Opinion::default()
+            },
+            false => self.bench.consult(
+                &reduced.program,
+                &reduced.failure.setting,
+                &reduced.failure.symptom,
+                is_evaluated,
+            )?,
+        };
+        if opinion.objection.is_some() {
+            return Ok(());
+        }
+        self.add_opinion(&mut fresh, &reduced, opinion)?;
+        let alias = Some(fresh.signature.clone())
+            .filter(|key| *key != old.signature && self.ledger.open_finding(key).is_none());
+        fresh.signature = old.signature.clone();
+        self.ledger.amend(
+            &old.signature,
+            Some(&self.reproducer(original, &reduced, &fresh)?),
+            |finding| {
+                finding.aliases.extend(alias);
+                if finding.is_fixed() {
+                    (finding.regressed, finding.fixed) = (Some(fresh.last_seen.clone()), None);
+                }
+                (finding.verdict, finding.title, finding.symptom) =
+                    (fresh.verdict, fresh.title.clone(), fresh.symptom.clone());
+                (finding.last_seen, finding.evidence) = (fresh.last_seen.clone(), fresh.evidence.clone());
+            },
+        )?;
+        self.ledger.announce(&fresh, old.is_fixed().then_some("regressed"));
+        Ok(())
+    }
+
+    /// Acts on what the reduction that [`Triage::replay`] asked for has found.
+    pub(super) fn settle(&self, signature: &str, resolution: &Resolution) -> Result<()> {
+        let Some(old) = self.ledger.open_finding(signature) else { return Ok(()) };
+        let found = match resolution {
+            Resolution::Finding(found, _) => self.ledger.open_finding(found),
+            Resolution::Dismissed(_) => None,
+        };
+        match found {
+            Some(found) if found.signature == old.signature => Ok(()),
+            _ if !old.evidence.reduced => self.ledger.withdraw(signature),
+            Some(found) if !found.evidence.reduced => Ok(()),
+            _ => self.ledger.mark_fixed(&old, &self.bench.subject.version),
+        }
+    }
+}

@@ -1,0 +1,235 @@
+//! Reducing one of our own cases, naming its trigger, and deciding whether to mute that.
+
+use std::cell::Cell;
+use std::sync::{Mutex, OnceLock, PoisonError};
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+use dissent_generators::{Profile, Recipe, SharedCase, Trigger};
+use dissent_reducer::Progress;
+use dissent_reducer::typed::{self, Outcome};
+
+use super::describe::Reduced;
+use super::hits::{held_by, muted};
+use super::ledger::Known;
+use super::{Resolution, Specimen, Triage};
+use crate::finding::{Finding, Setting};
+use crate::judge::{Failure, Workspace};
+use crate::process::Stopped;
+use crate::program::Program;
+
+const CHECKPOINT_EVERY: Duration = Duration::from_secs(5);
+/// Muting may cost the programs at most this share of their weight.
+const MOST_LOST: f64 = 0.3;
+const SAMPLES: u64 = 6;
+const SAMPLE_KILOBYTES: u16 = 12;
+/// After this many full reductions, an optimizer's bug is common enough to mute.
+const COMMON_HITS: u64 = 3;
+
+pub fn program_of(case: &SharedCase) -> Program {
+    Program::new(case.sources(), Some(case.expected()))
+}
+
+/// The predicate of a reduction.
+struct Holder<'a> {
+    triage: &'a Triage<'a>,
+    failure: Mutex<Failure>,
+    /// A candidate that gains one of these would fail for a known reason.
+    forbidden: Vec<Known>,
+    error: OnceLock<anyhow::Error>,
+}
+
+impl Holder<'_> {
+    fn failure(&self) -> Failure {
+        self.failure.lock().unwrap_or_else(PoisonError::into_inner).clone()
+    }
+
+    fn hold(&self, failure: Failure) {
+        *self.failure.lock().unwrap_or_else(PoisonError::into_inner) = failure;
+    }
+
+    fn test(&self, case: &SharedCase) -> Outcome {
+        if self.triage.is_out_of_time() {
+            return Outcome::Stop;
+        }
+        let failure = self.failure();
+        match self.triage.bench.still_fails(&program_of(case), &failure) {
+            Ok(Some(trial)) if held_by(case, &self.forbidden).is_empty() => {
+                let printed = trial.printed();
+                // Wrong output is quicker to test for than an endless loop.
+                if failure.trial.timed_out() && !trial.timed_out() {
+                    self.hold(Failure { trial, ..failure });
+                }
+                Outcome::Fails(printed)
+            }
+            Ok(_) => Outcome::Differs,
+            Err(error) => {
+                let _ = self.error.set(error);
+                Outcome::Stop
+            }
+        }
+    }
+}
+
+impl Triage<'_> {
+    pub(super) fn reduce_typed(
+        &self,
+        specimen: &Specimen,
+        recipe: &Recipe,
+        case: &SharedCase,
+        failure: Failure,
+    ) -> Result<Resolution> {
+        // Only a failure that a reference has confirmed may be stored before it is reduced.
+        let is_confirmed = match self.bench.second_opinion(&Workspace::new(&specimen.program)?)? {
+            Some((reference, trial)) => trial.passed() || reference.family == self.bench.subject.family,
+            None => !self.bench.has_peer(),
+        };
+        let known: Vec<Known> = self
+            .ledger
+            .known(self.owner)
+            .into_iter()
+            .filter(|known| self.could_cause(known, &failure))
+            .collect();
+        let held = held_by(case, &known);
+        let forbidden =
+            known.into_iter().filter(|known| held.iter().all(|held| held.trigger != known.trigger)).collect();
+        let holder =
+            Holder { triage: self, failure: Mutex::new(failure.clone()), forbidden, error: OnceLock::new() };
+        let unreduced = |best: &SharedCase| self.unreduced(specimen, program_of(best), &failure);
+        let (started, saved) = (Instant::now(), Cell::new(None));
+        let checkpoint = |progress: Progress<'_, SharedCase>| {
+            if is_confirmed && saved.get().unwrap_or(started).elapsed() > CHECKPOINT_EVERY {
+                saved.set(Some(Instant::now()));
+                // The final write reports whatever is wrong with the store.
+                let _ = unreduced(progress.best)
+                    .and_then(|(finding, files)| self.ledger.checkpoint(&finding, &files));
+            }
+        };
+        let mut best = case.clone();
+        let result = self.shrink(&mut best, &holder, &checkpoint).and_then(|trigger| {
+            let trigger = trigger.ok_or(Stopped::OutOfTime)?;
+            self.conclude_typed(specimen, recipe, &best, holder.failure(), trigger, &held)
+        });
+        let result = holder.error.into_inner().map_or(result, Err);
+        let (provisional, files) = unreduced(&best)?;
+        match result {
+            Err(error) if error.is::<Stopped>() && is_confirmed => {
+                self.ledger.record(provisional.clone(), &files)?;
+                Ok(Resolution::Finding(provisional.signature, None))
+            }
+            result => {
+                if saved.get().is_some() {
+                    self.ledger.withdraw(&provisional.signature)?;
+                }
+                result
+            }
+        }
+    }
+
+    /// Reduces `best` in place, and gives its trigger unless it was cut short.
+    fn shrink(
+        &self,
+        best: &mut SharedCase,
+        holder: &Holder<'_>,
+        report: &dyn Fn(Progress<'_, SharedCase>),
+    ) -> Result<Option<Trigger>> {
+        let test = |case: &SharedCase| holder.test(case);
+        loop {
+            let reduction =
+                typed::reduce(best.clone(), &holder.failure().trial.printed(), self.jobs, &test, report);
+            *best = reduction.best;
+            if !reduction.complete {
+                return Ok(None);
+            }
+            let (program, failure) = (program_of(best), holder.failure());
+            let plainer =
+                self.plainest_failure(&program, self.without_needless_flags(&program, failure.clone())?)?;
+            if plainer.setting == failure.setting {
+                return Ok(typed::generalise(best, &test));
+            }
+            holder.hold(plainer);
+        }
+    }
+
+    /// The failure in the first level and direction that has it, so that one cause is always
+    /// reduced and generalised in the same setting.
+    fn plainest_failure(&self, program: &Program, failure: Failure) -> Result<Failure> {
+        let subject = &self.bench.subject;
+        for level in subject.levels.iter().map(String::as_str) {
+            for &foreign_side in self.bench.directions(program)? {
+                let setting = Setting { level: level.to_owned(), foreign_side, ..failure.setting.clone() };
+                if setting == failure.setting {
+                    return Ok(failure);
+                }
+                let other = Failure { setting, ..failure.clone() };
+                if let Some(trial) = self.bench.still_fails(program, &other)? {
+                    return Ok(Failure { trial, ..other });
+                }
+            }
+        }
+        Ok(failure)
+    }
+
+    fn conclude_typed(
+        &self,
+        specimen: &Specimen,
+        recipe: &Recipe,
+        best: &SharedCase,
+        failure: Failure,
+        trigger: Trigger,
+        held: &[Known],
+    ) -> Result<Resolution> {
+        let base = failure.setting.clone();
+        // The guilty pass may yet tell an optimizer's bug from the known one with its trigger.
+        let needed =
+            held_by(best, held).into_iter().find(|known| !known.needs_optimizer && known.trigger != trigger);
+        let (resolution, trigger) = match needed {
+            Some(known) => (self.hit(&known.signature, None), known.trigger),
+            None => {
+                let reduced = Reduced::typed(program_of(best), failure, trigger.clone());
+                (
+                    self.conclude(specimen, reduced, |finding| is_worth_muting(recipe, &trigger, finding))?,
+                    trigger,
+                )
+            }
+        };
+        let is_muted = self.ledger.known(self.owner).iter().any(|known| known.trigger == trigger);
+        match resolution {
+            Resolution::Finding(signature, _)
+                if is_muted && !recipe.mutes.contains(&trigger) && !self.is_out_of_time() =>
+            {
+                let rest = muted(recipe, [&trigger]);
+                let behind = match rest.origin.case == specimen.origin.case {
+                    true => None,
+                    false => self.diverges(rest, &Setting { runs: 0, ..base }).unwrap_or_default(),
+                };
+                Ok(Resolution::Finding(signature, behind.map(Box::new)))
+            }
+            resolution => Ok(resolution),
+        }
+    }
+}
+
+/// A trigger is too broad if taking it out guts the programs. An optimizer's bug needs more than
+/// its trigger tells, so if most programs hold that and few fail, muting would only blind us.
+fn is_worth_muting(recipe: &Recipe, trigger: &Trigger, finding: &Finding) -> bool {
+    let profile = Profile {
+        kilobytes: recipe.profile.kilobytes.min(SAMPLE_KILOBYTES),
+        go: None,
+        ..recipe.profile.clone()
+    };
+    let (mut holding, mut lost) = (0, 0.0);
+    for seed in 0..SAMPLES {
+        let case = Recipe { generator: recipe.generator, seed, profile: profile.clone(), mutes: Vec::new() }
+            .generate();
+        if let Some((rest, _)) = case.without(std::slice::from_ref(trigger)) {
+            holding += 1;
+            lost += 1.0 - rest.weight() as f64 / case.weight().max(1) as f64;
+        }
+    }
+    let is_elusive =
+        finding.evidence.needs_optimizer && finding.symptom.is_empty() && finding.total_hits() < COMMON_HITS;
+    !trigger.combinations().is_empty()
+        && lost / SAMPLES as f64 <= MOST_LOST
+        && !(is_elusive && holding * 3 > SAMPLES)
+}
