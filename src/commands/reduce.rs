@@ -10,8 +10,9 @@ use anyhow::{Context, Result, bail, ensure};
 use dissent_generators::Language;
 
 use super::options::ProjectArgs;
-use super::tools::{ToolArgs, warn};
+use super::tools::ToolArgs;
 use crate::config::{Config, Positive};
+use crate::console::warn;
 use crate::finding::{Finding, Setting};
 use crate::judge::{Bench, Failure};
 use crate::program::Program;
