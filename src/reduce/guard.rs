@@ -41,7 +41,7 @@ pub struct Guard<'a> {
     validity: Validity,
     /// `None` if nothing accepted the original, so that only the failure is left to keep.
     oracle: Option<Witness>,
-    /// The cheapest first.
+    /// The cheapest and the likeliest to object come first.
     auditors: Vec<Witness>,
     audited: Mutex<Program>,
     has_wrong_output: bool,
@@ -107,13 +107,18 @@ impl<'a> Guard<'a> {
             let level = reference.levels.last().filter(|level| *level != reference.plainest_level())?;
             Some(at_level(reference, level))
         });
-        let sanitizers = self.bench.sanitizers()?.into_iter().map(|(toolchain, flags)| Witness {
-            toolchain,
-            setting: Setting { level: "-O0".into(), flags, ..base.clone() },
-        });
-        let unoptimized = std::mem::take(&mut self.auditors);
+        let mut unoptimized = std::mem::take(&mut self.auditors);
+        let mut sanitizers = Vec::new();
+        for (toolchain, flags) in self.bench.sanitizers()? {
+            // One build serves for a reference's warnings and for its first sanitizer.
+            let strict =
+                unoptimized.extract_if(.., |witness| witness.toolchain.is_same_as(&toolchain)).next();
+            let plain =
+                strict.map_or(Setting { level: "-O0".into(), ..base.clone() }, |witness| witness.setting);
+            sanitizers.push(Witness { toolchain, setting: plain.with_flags(&flags) });
+        }
         let workspace = Workspace::new(&judged)?;
-        for witness in own_level.into_iter().chain(unoptimized).chain(optimizers).chain(sanitizers) {
+        for witness in own_level.into_iter().chain(unoptimized).chain(sanitizers).chain(optimizers) {
             if self.ask(&witness, &workspace)?.passed() {
                 self.auditors.push(witness);
             }
@@ -128,14 +133,15 @@ impl<'a> Guard<'a> {
 
     /// The references and sanitizers that every result has passed.
     pub fn witnesses(&self) -> Vec<String> {
-        let mut names: Vec<String> = Vec::new();
+        let (mut names, mut sanitizers) = (Vec::new(), Vec::new());
         for Witness { toolchain, setting } in self.oracle.iter().chain(&self.auditors) {
             let sanitizer = setting.flags.iter().find(|flag| flag.starts_with("-fsanitize="));
-            let name = sanitizer.map_or(toolchain.name(), String::as_str).to_owned();
-            let is_subject = sanitizer.is_none() && toolchain.is_same_as(&self.bench.subject);
+            let name = toolchain.name().to_owned();
+            let is_subject = toolchain.is_same_as(&self.bench.subject);
             names.extend((!is_subject && !names.contains(&name)).then_some(name));
+            sanitizers.extend(sanitizer.cloned());
         }
-        names
+        [names, sanitizers].concat()
     }
 
     /// What a correct build prints, if this is the program that last passed the audit.

@@ -50,26 +50,31 @@ pub fn strictest(
     workspace: &Workspace<'_>,
     base: &Setting,
 ) -> Result<Option<Setting>> {
-    let builds = |setting: &Setting| {
-        Ok::<_, anyhow::Error>(workspace.build(reference, setting, Patience::Usual)?.passed())
-    };
-    if !builds(base)? {
-        return Ok(None);
-    }
     let own = if reference.family == "gcc" { GCC } else { CLANG };
-    let warnings = SHARED.iter().chain(own).map(|warning| format!("-Werror={warning}"));
-    let flags: Vec<String> =
-        warnings.chain(["-pedantic-errors".into()]).filter(|_| reference.is_gcc_or_clang()).collect();
-    let mut setting = base.clone();
-    let mut untried = vec![&flags[..]];
-    while let Some(flags) = untried.pop().filter(|flags| !flags.is_empty()) {
-        let stricter = setting.clone().with_flags(flags);
-        if builds(&stricter)? {
-            setting = stricter;
-        } else if flags.len() > 1 {
-            let (first, second) = flags.split_at(flags.len() / 2);
-            untried.extend([second, first]);
+    let mut warnings: Vec<&str> = SHARED.iter().chain(own).copied().collect();
+    // Some of gcc's warnings have no name. Of those that are on by default, only one is harmless.
+    let unnamed = (reference.family == "gcc").then_some("-Werror");
+    let mut general: Vec<&str> = ["-pedantic-errors"].into_iter().chain(unnamed).collect();
+    while reference.is_gcc_or_clang() {
+        let errors = warnings.iter().map(|warning| format!("-Werror={warning}"));
+        let others = general.iter().chain(&["-Wno-overflow"]).map(|flag| flag.to_string());
+        let flags: Vec<String> = errors.chain(others).collect();
+        let setting = base.clone().with_flags(&flags);
+        let trial = workspace.build(reference, &setting, Patience::Usual)?;
+        if trial.passed() {
+            return Ok(Some(setting));
+        }
+        // An error names its warning, or one of that warning's group, such as `format-security`.
+        let (text, count) = (trial.output.text(), warnings.len());
+        let is_named = |warning: &str| {
+            [format!("-Werror={warning}"), format!("-W{warning}")].iter().any(|flag| text.contains(flag))
+        };
+        warnings.retain(|warning| !is_named(warning));
+        if text.contains("pedantic]") && general.first() == Some(&"-pedantic-errors") {
+            general.remove(0);
+        } else if warnings.len() == count && general.pop().is_none() {
+            break;
         }
     }
-    Ok(Some(setting))
+    Ok(workspace.build(reference, base, Patience::Usual)?.passed().then(|| base.clone()))
 }

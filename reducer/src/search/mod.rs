@@ -43,6 +43,11 @@ pub trait Edits<P> {
     /// edits have identities.
     fn apply(&self, chosen: &[usize]) -> Option<P>;
 
+    /// Whether the first edits are long shots, so that trying all at once would only waste tests.
+    fn starts_singly(&self) -> bool {
+        false
+    }
+
     /// Recognises an edit in later programs, so that a refused one is put off until the last round.
     fn identity(&self, _edit: usize) -> Option<u64> {
         None
@@ -97,12 +102,12 @@ impl<P: Reducible> Search<'_, P> {
             let mut run = Run {
                 search: self,
                 tester: Tester::new(scope, self.test, self.jobs),
-                memory: Memory { strides: vec![Stride::EVERYTHING; passes.len()], refuted: HashSet::new() },
+                memory: Memory { strides: vec![None; passes.len()], refuted: HashSet::new() },
                 passes: &passes,
                 size_at_first_pass: start.size(),
                 best: start,
                 unaudited: Vec::new(),
-                audit_every: 1,
+                audit_every: FIRST_UNAUDITED,
             };
             let complete = run.reach_fixpoint().is_ok();
             Reduction { best: run.best, tests: run.tester.tests, complete }
@@ -110,7 +115,9 @@ impl<P: Reducible> Search<'_, P> {
     }
 }
 
-const MOST_UNAUDITED: usize = 16;
+/// Checkpoints grow further apart while they pass, and close up when one fails.
+const FIRST_UNAUDITED: usize = 8;
+const MOST_UNAUDITED: usize = 32;
 
 struct Stopped;
 
@@ -140,7 +147,7 @@ impl<P: Reducible> Run<'_, '_, '_, P> {
         loop {
             route = match self.walk(route)? {
                 WalkEnd::Accepted(step, program) => {
-                    self.memory.strides[step.pass] = step.stride.accepted(step.len);
+                    self.memory.strides[step.pass] = Some(step.stride.accepted(step.len));
                     self.unaudited.push((step, program));
                     let is_due = self.search.audit.is_none() || self.unaudited.len() >= self.audit_every;
                     let undone = if is_due { self.checkpoint()? } else { None };
@@ -150,7 +157,7 @@ impl<P: Reducible> Run<'_, '_, '_, P> {
                     Some(undone) => self.route_after(undone),
                     None if skipped => {
                         self.memory.refuted.clear();
-                        self.memory.strides.fill(Stride::ONE);
+                        self.memory.strides.fill(Some(Stride::ONE));
                         self.every_pass()
                     }
                     None => return Ok(()),
@@ -225,7 +232,7 @@ impl<P: Reducible> Run<'_, '_, '_, P> {
     }
 
     fn learn(&mut self, refused: Step, stride: Stride) {
-        self.memory.strides[refused.pass] = stride;
+        self.memory.strides[refused.pass] = Some(stride);
         if let (1, Some(identity)) = (refused.len, refused.identity) {
             self.memory.refuted.insert((refused.pass, identity));
         }

@@ -9,7 +9,8 @@ use super::{Edits, Reducible};
 
 /// What the search has learnt, which outlives any one program.
 pub(super) struct Memory {
-    pub strides: Vec<Stride>,
+    /// `None` until a pass has been tried.
+    pub strides: Vec<Option<Stride>>,
     /// Edits that were refused alone, by pass and identity. They wait for the last round.
     pub refuted: HashSet<(usize, u64)>,
 }
@@ -57,7 +58,9 @@ impl<'a, P: Reducible> Walk<'a, P> {
                 |edit| edits.identity(edit).is_some_and(|id| memory.refuted.contains(&(pass, id)));
             let untried: Vec<usize> = (0..edits.count()).filter(|edit| !is_refuted(*edit)).collect();
             self.skipped |= untried.len() < edits.count();
-            self.open = Some(OpenPass { pass, edits, untried, at, stride: memory.strides[pass] });
+            let first = if edits.starts_singly() { Stride::ONE } else { Stride::EVERYTHING };
+            let stride = memory.strides[pass].unwrap_or(first);
+            self.open = Some(OpenPass { pass, edits, untried, at, stride });
         }
         let open = self.open.as_mut()?;
         let wanted = if self.passes[open.pass].batches { open.stride.len() } else { 1 };

@@ -40,6 +40,7 @@ impl Edit {
 
     pub fn and(mut self, other: Self) -> Self {
         self.splices.extend(other.splices);
+        self.claim = self.claim.or(other.claim);
         self
     }
 

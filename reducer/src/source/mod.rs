@@ -195,7 +195,7 @@ fn spelling_cost(spelling: &[u8]) -> usize {
     match spelling {
         b"0" => 0,
         b"1" | b"int" | b"=" => 1,
-        b"char" | b"short" | b"long" | b"void" | b"struct" => 2,
+        b"char" | b"short" | b"long" | b"void" | b"struct" | b"unsigned" => 2,
         [b'0'..=b'9', ..] => 1 + spelling.len(),
         _ => 2 + spelling.len(),
     }

@@ -12,6 +12,7 @@ pub(super) struct Listed<'a> {
     program: &'a SourceFiles,
     edits: Vec<(u64, Edit)>,
     checks_syntax: bool,
+    starts_singly: bool,
 }
 
 impl<'a> Listed<'a> {
@@ -20,17 +21,17 @@ impl<'a> Listed<'a> {
         let edits = edits.into_iter().filter(|edit| !edit.splices.is_empty());
         let edits =
             edits.map(|edit| (edit.identity(program.text()), edit)).filter(|(id, _)| seen.insert(*id));
-        Self { program, edits: edits.collect(), checks_syntax: false }
+        Self { program, edits: edits.collect(), checks_syntax: false, starts_singly: false }
     }
 
     pub fn largest_first(mut self) -> Self {
         self.edits.sort_by_cached_key(|(_, edit)| -edit.gain());
-        self
+        Self { starts_singly: true, ..self }
     }
 
     /// For edits that know nothing of the grammar.
     pub fn blind(self) -> Self {
-        Self { checks_syntax: self.program.0.options.well_formed, ..self }
+        Self { checks_syntax: self.program.0.options.well_formed, starts_singly: true, ..self }
     }
 }
 
@@ -46,6 +47,10 @@ impl Edits<SourceFiles> for Listed<'_> {
         let edited = self.program.spliced(edits.flat_map(|edit| &edit.splices).collect(), None)?;
         let errors = |program: &SourceFiles| program.symbols().tree.errors;
         (!self.checks_syntax || errors(&edited) <= errors(self.program)).then_some(edited)
+    }
+
+    fn starts_singly(&self) -> bool {
+        self.starts_singly
     }
 
     fn identity(&self, edit: usize) -> Option<u64> {
@@ -144,25 +149,37 @@ impl Edits<SourceFiles> for Items<'_> {
         delete_all(self.0, items().map(|item| outline.items[item].span.clone()))
     }
 
+    fn starts_singly(&self) -> bool {
+        true
+    }
+
     fn identity(&self, edit: usize) -> Option<u64> {
         Some(item_identity(self.0, self.mirrored(edit)))
     }
 }
 
-/// Each edit puts a header's text in place of its `#include`. No header is expanded twice.
+/// Each edit does away with an `#include` of a header that we have. None is expanded twice.
 pub(super) struct Includes<'a> {
     program: &'a SourceFiles,
     found: Vec<(&'a str, Edit)>,
 }
 
 impl<'a> Includes<'a> {
-    pub fn new(program: &'a SourceFiles) -> Self {
-        let expansion = |(name, line): (&'a str, Span)| {
+    /// Often all that a small program still needs of its header.
+    const STANDARD: &'static str = "#include <stdint.h>\n#include <stdio.h>";
+
+    /// Drops the line, or puts standard headers in its place, or, if `expands`, the header's text.
+    pub fn new(program: &'a SourceFiles, expands: bool) -> Self {
+        let mut found = Vec::new();
+        for (name, line) in program.text().quoted_includes() {
             let is_new = !program.0.expanded_headers.iter().any(|expanded| expanded == name);
-            let header = is_new.then(|| (program.0.options.find_header)(name))??;
-            Some((name, Edit::replace(line, Piece::New(header))))
-        };
-        Self { program, found: program.text().quoted_includes().filter_map(expansion).collect() }
+            if let Some(header) = is_new.then(|| (program.0.options.find_header)(name)).flatten() {
+                let edits = [Edit::delete(line.clone()), Edit::replace(line.clone(), Self::STANDARD)];
+                let expansion = expands.then(|| Edit::replace(line, Piece::New(header)));
+                found.extend(edits.into_iter().chain(expansion).map(|edit| (name, edit)));
+            }
+        }
+        Self { program, found }
     }
 }
 
@@ -176,7 +193,9 @@ impl Edits<SourceFiles> for Includes<'_> {
         self.program.spliced(edit.splices.iter().collect(), Some(name))
     }
 
+    /// Every test is quicker without the header, so it is tried again whenever the program has halved.
     fn identity(&self, edit: usize) -> Option<u64> {
-        Some(self.found[edit].1.identity(self.program.text()))
+        let text = self.program.text();
+        Some(self.found[edit].1.identity(text) ^ u64::from(text.len().ilog2()))
     }
 }

@@ -228,11 +228,21 @@ pub fn print_directly(symbols: &Symbols) -> Vec<Edit> {
         else {
             continue;
         };
-        for opening in ["printf(\"%d\\n\", ", "printf(\"%lld\\n\", (long long)"] {
-            let print = Edit::replace(call.start()..value.start(), opening)
-                .and(Edit::replace(value.end()..call.end(), ")"));
-            edits.push(print.and_all(others()));
+        edits.extend([PRINT_INT, PRINT_WIDE].map(|opening| print(*call, value, opening).and_all(others())));
+    }
+    // A format and its arguments can only change together.
+    for call in symbols.tree.all(&["call_expression"]).filter(|call| call.first_token() == "printf") {
+        for value in arguments(call).skip(1) {
+            let value = value.child("value").filter(|_| value.is(&["cast_expression"])).unwrap_or(value);
+            edits.push(print(call, value, PRINT_INT));
         }
     }
     edits
+}
+
+const PRINT_INT: &str = "printf(\"%d\\n\", ";
+const PRINT_WIDE: &str = "printf(\"%lld\\n\", (long long)";
+
+fn print(call: Node<'_>, value: Node<'_>, opening: &str) -> Edit {
+    Edit::replace(call.start()..value.start(), opening).and(Edit::replace(value.end()..call.end(), ")"))
 }

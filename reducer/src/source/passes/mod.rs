@@ -18,12 +18,14 @@ use super::plans::{Format, Includes, Items, Listed, Unreferenced};
 use super::symbols::Symbols;
 use super::text::Text;
 use crate::Edits;
-use Finder::{Blind, Parsed, Planned, Tokens};
+use Finder::{Blind, Likely, Parsed, Planned, Tokens};
 
 enum Finder {
     Planned(for<'a> fn(&'a SourceFiles) -> Box<dyn Edits<SourceFiles> + 'a>),
     Tokens(fn(&Text) -> Vec<Edit>),
     Parsed(fn(&Symbols) -> Vec<Edit>),
+    /// Its edits mostly succeed, so all are tried at once.
+    Likely(fn(&Symbols) -> Vec<Edit>),
     /// May break the syntax.
     Blind(fn(&Text) -> Vec<Edit>),
 }
@@ -52,9 +54,17 @@ impl Row {
             Planned(plan) => plan(program),
             Tokens(find) => Box::new(Listed::new(program, find(program.text()))),
             Parsed(find) => Box::new(Listed::new(program, find(program.symbols())).largest_first()),
+            Likely(find) => Box::new(Listed::new(program, find(program.symbols()))),
             Blind(find) => Box::new(Listed::new(program, find(program.text())).blind()),
         }
     }
+}
+
+/// In valid code that parses, the other passes have tried every run that could go.
+fn token_runs(program: &SourceFiles) -> Box<dyn Edits<SourceFiles> + '_> {
+    let is_covered = program.0.options.well_formed && program.symbols().tree.errors == 0;
+    let edits = if is_covered { Vec::new() } else { lexical::token_runs(program.text()) };
+    Box::new(Listed::new(program, edits).blind())
 }
 
 pub(super) const TABLE: &[Row] = &[
@@ -64,35 +74,37 @@ pub(super) const TABLE: &[Row] = &[
     batched("drop unused items", Planned(|program| Box::new(Unreferenced::one_by_one(program)))),
     batched("drop top-level items", Planned(|program| Box::new(Items(program)))),
     batched("resolve conditionals", Tokens(preprocessor::conditionals)),
-    batched("drop unused declarations", Parsed(variables::unused)),
+    batched("drop unused declarations", Likely(variables::unused)),
     batched("drop functions with their calls", Parsed(functions::with_calls)),
     batched("drop statements", Parsed(statements::delete)),
     batched("hoist statements", Parsed(statements::hoist)),
-    batched("drop parentheses", Parsed(expressions::parentheses)),
+    batched("drop parentheses", Likely(expressions::parentheses)),
     batched("zero expressions", Parsed(expressions::zero)),
     batched("hoist expressions", Parsed(expressions::hoist)),
+    singly("print values directly", Parsed(functions::print_directly)),
+    singly("drop includes", Planned(|program| Box::new(Includes::new(program, false)))),
     batched("drop variables with their uses", Parsed(variables::with_uses)),
     batched("drop parameters", Parsed(functions::parameters)),
     batched("drop results", Parsed(functions::results)),
     batched("drop initialisers", Parsed(variables::initializers)),
     batched("drop members", Parsed(types::members)),
     batched("drop list items", Parsed(expressions::list_items)),
-    batched("drop qualifiers", Parsed(types::qualifiers)),
+    batched("drop qualifiers", Likely(types::qualifiers)),
     singly("inline functions", Parsed(functions::inline)),
     singly("inline variables", Parsed(variables::inline)),
     batched("lower arrays and pointers", Parsed(variables::lower)),
     singly("inline types", Parsed(types::inline)),
     singly("inline macros", Tokens(preprocessor::inline_macros)),
     batched("replace by constants", Parsed(expressions::constants)),
-    singly("print values directly", Parsed(functions::print_directly)),
     batched("simplify types", Parsed(types::simplify)),
-    singly("expand includes", Planned(|program| Box::new(Includes::new(program)))),
+    singly("spell out standard types", Tokens(preprocessor::standard_types)),
+    singly("expand includes", Planned(|program| Box::new(Includes::new(program, true)))),
     singly("reuse variables", Parsed(variables::reuse)),
     batched("simplify literals", Tokens(spellings::literals)),
     batched("merge declarations", Parsed(variables::merge)),
-    batched("rename", Parsed(spellings::rename)),
+    batched("rename", Likely(spellings::rename)),
     batched("drop lines", Blind(lexical::lines)),
     batched("drop brackets", Blind(lexical::brackets)),
     batched("drop tokens", Blind(lexical::tokens)),
-    singly("drop runs of tokens", Blind(lexical::token_runs)),
+    singly("drop runs of tokens", Planned(token_runs)),
 ];

@@ -33,6 +33,27 @@ pub fn conditionals(text: &Text) -> Vec<Edit> {
     edits
 }
 
+/// Drops `<stdint.h>`, and writes each of its exact-width types as a plain one.
+pub fn standard_types(text: &Text) -> Vec<Edit> {
+    let plain = |at: usize| {
+        let word = text.spelling(at).strip_suffix("_t")?;
+        let name = match word {
+            "int8" => "signed char",
+            "uint8" => "unsigned char",
+            "int16" => "short",
+            "uint16" => "unsigned short",
+            "int32" => "int",
+            "uint32" => "unsigned",
+            "int64" => "long long",
+            "uint64" => "unsigned long long",
+            _ => return None,
+        };
+        Some(Edit::replace(at..at + 1, name))
+    };
+    let include = text.directives().find(|line| text.spelling(line.start + 3) == "stdint");
+    include.map(|line| Edit::delete(line).and_all((0..text.len()).filter_map(plain))).into_iter().collect()
+}
+
 struct Macro<'a> {
     line: Span,
     parameters: Option<Vec<&'a str>>,

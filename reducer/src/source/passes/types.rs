@@ -197,6 +197,8 @@ pub fn simplify(symbols: &Symbols) -> Vec<Edit> {
             ("char", "char"),
             ("short", "short"),
             ("long", "long"),
+            ("uint32_t", "unsigned"),
+            ("unsigned", "unsigned"),
         ];
         let holds = |part: &str| memchr::memmem::find(spelling, part.as_bytes()).is_some();
         let same_size = sized.iter().find(|(part, plain)| holds(part) && plain.as_bytes() != spelling);

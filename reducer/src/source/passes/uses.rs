@@ -27,7 +27,7 @@ pub fn delete_declaration(name: Node<'_>) -> Edit {
     if name.tree.is_go() {
         let siblings = name.parent().map_or(0, |parent| parent.fields(name.field()).take(2).count());
         return match owner.kind() {
-            "field_declaration" if siblings > 1 => Edit::delete(comma_and(name)),
+            "field_declaration" if siblings > 1 => Edit::delete(comma_and(name)).claiming(owner.index),
             "range_clause" => Edit::replace(name.span(), "_"),
             _ if siblings > 1 => Edit::replace(name.span(), "_"),
             _ => Edit::delete(
@@ -50,7 +50,8 @@ pub fn delete_declaration(name: Node<'_>) -> Edit {
     } else {
         let item = declarator(name);
         let width = name.tree.nodes().nth(item.after()).filter(|next| next.is(&["bitfield_clause"]));
-        Edit::delete_item(name.text(), item.start()..width.unwrap_or(item).end())
+        // One at a time, or a batch would leave a type that declares nothing.
+        Edit::delete_item(name.text(), item.start()..width.unwrap_or(item).end()).claiming(owner.index)
     }
 }
 
