@@ -1,6 +1,23 @@
-//! The C model.
+//! The C model: a typed tree, its checker, evaluator and printer, and the generators on top.
 
+pub mod arithmetic;
+mod build;
+pub mod check;
+pub mod eval;
+pub mod fault;
+pub mod initializer;
 pub mod lang;
+mod mend;
+pub mod print;
 pub mod probe;
+mod program;
+pub mod record;
+pub mod settle;
+mod sites;
 pub mod smith;
+pub mod tree;
+pub mod type_features;
+pub mod types;
+mod typing;
 pub mod vocabulary;
+pub mod walk;
