@@ -3,11 +3,13 @@
 pub mod arithmetic;
 mod build;
 pub mod check;
+mod edit;
 pub mod eval;
 pub mod fault;
 pub mod initializer;
 pub mod lang;
 mod mend;
+mod mute;
 pub mod print;
 pub mod probe;
 mod program;

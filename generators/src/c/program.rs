@@ -3,10 +3,20 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::print::{self, Harness};
-use super::settle::Settled;
-use super::sites::AMBIENT;
-use crate::{Case, FeatureSet, Pass, Profile, SharedCase, Source, Trigger};
+use super::edit::{self, Before, Edit, PASSES, Picker};
+use super::mute;
+use super::print::{self, Harness, Style};
+use super::settle::{Settled, settle};
+use super::tree::Unit;
+use crate::{Case, Feature, FeatureSet, Pass, Profile, SharedCase, Source, Trigger};
+
+/// The passes over the whole program, which come before those over each unit.
+const OWN_PASSES: [Pass; 2] =
+    [Pass { name: "drop units", batches: true }, Pass { name: "simplify the harness", batches: false }];
+/// More than any unit weighs, even when it observes every store.
+const CHECKSUM_WEIGHT: u64 = 1 << 40;
+/// The wrong units that are tried alone, at most.
+const MOST_SUSPECTS: usize = 3;
 
 #[derive(Clone)]
 pub struct Program {
@@ -16,9 +26,107 @@ pub struct Program {
     pub without: FeatureSet,
 }
 
+fn shared(program: Program) -> SharedCase {
+    Arc::new(program)
+}
+
 impl Program {
     pub fn new(units: Vec<Arc<Settled>>, profile: &Profile) -> Self {
         Self { units, harness: Harness::new(profile), without: profile.without }
+    }
+
+    fn keeping(&self, stays: impl Fn(usize) -> bool) -> Self {
+        let units = self
+            .units
+            .iter()
+            .enumerate()
+            .filter(|(at, _)| stays(*at))
+            .map(|(_, unit)| unit.clone())
+            .collect();
+        let style = self.harness.style.min(Style::Values);
+        Self { units, harness: Harness { style, ..self.harness }, ..*self }
+    }
+
+    fn styled(&self, style: Style) -> Option<Self> {
+        let possible = !self.harness.freestanding && (style != Style::Main || self.units.len() == 1);
+        possible.then(|| Self { harness: Harness { style, ..self.harness }, ..self.clone() })
+    }
+
+    /// `mix` widens what it is given, and that conversion may be the one that fails.
+    fn widening(&self) -> Option<Self> {
+        self.rewritten(|unit, _| {
+            edit::widen_observations(unit, self.harness.sum);
+            true
+        })
+    }
+
+    fn harnesses(&self) -> Vec<Self> {
+        let styles = [Style::Main, Style::Values].into_iter().filter(|style| *style > self.harness.style);
+        let mut programs: Vec<Self> = styles.filter_map(|style| self.styled(style)).collect();
+        programs.extend(
+            self.widening()
+                .and_then(|wide| wide.styled(Style::Values))
+                .filter(|_| self.harness.style == Style::Checksum),
+        );
+        programs
+    }
+
+    /// `rewrite` says whether it changed a unit.
+    fn rewritten(&self, mut rewrite: impl FnMut(&mut Unit, &Settled) -> bool) -> Option<Self> {
+        let unit = |settled: &Arc<Settled>| {
+            let mut unit = settled.unit.clone();
+            if rewrite(&mut unit, settled) { settle(unit, self.without) } else { Some(settled.clone()) }
+        };
+        Some(Self { units: self.units.iter().map(unit).collect::<Option<_>>()?, ..*self })
+    }
+
+    /// Makes the chosen edits, and counts the places that there are.
+    fn edit(&self, edit: Edit, sweeps: bool, chosen: Range<usize>) -> (Option<Self>, usize) {
+        let mut picker = Picker::new(chosen);
+        let edited = self.rewritten(|unit, settled| {
+            edit(unit, Before { unit: &settled.unit, run: settled.detailed() }, &mut picker);
+            if picker.edited && sweeps {
+                edit::sweep_orphans(unit, &settled.unit);
+            }
+            std::mem::take(&mut picker.edited)
+        });
+        (edited, picker.seen)
+    }
+
+    fn unit_suspects(&self, wrong: &[usize]) -> Vec<Self> {
+        if self.units.len() > 1 {
+            let alone = wrong.iter().take(MOST_SUSPECTS).map(|wrong| self.keeping(|at| at == *wrong));
+            return alone.chain(wrong.first().map(|first| self.keeping(|at| at <= *first))).collect();
+        }
+        let instrumented = self.rewritten(|unit, settled| {
+            edit::instrument(unit, &settled.unit);
+            true
+        });
+        instrumented
+            .filter(|_| !wrong.is_empty())
+            .and_then(|program| program.styled(Style::Values))
+            .into_iter()
+            .collect()
+    }
+
+    fn value_suspects(&self, line: usize) -> Vec<Self> {
+        let mut observations = self
+            .units
+            .iter()
+            .flat_map(|settled| settled.run.observed.iter().map(move |(at, _)| (settled, *at)));
+        let Some((owner, at)) = observations.nth(line) else { return Vec::new() };
+        let focus = |cut| {
+            self.rewritten(|unit, settled| {
+                edit::keep_only_observation(
+                    unit,
+                    if std::ptr::eq(settled, &**owner) { at } else { u32::MAX },
+                    cut,
+                );
+                edit::sweep_orphans(unit, &settled.unit);
+                true
+            })
+        };
+        [true, false].into_iter().filter_map(focus).collect()
     }
 }
 
@@ -34,38 +142,79 @@ impl Case for Program {
     fn sites(&self) -> Vec<FeatureSet> {
         let mut sites: Vec<FeatureSet> =
             self.units.iter().flat_map(|settled| settled.sites()).copied().collect();
+        sites.extend((self.units.len() > 1).then(|| FeatureSet::of(&[Feature::EARLIER_CODE])));
         sites.sort_unstable();
         sites.dedup();
         sites
     }
 
     fn features(&self) -> FeatureSet {
-        self.units.iter().map(|settled| settled.features).collect()
+        let mut features: FeatureSet = self.units.iter().map(|settled| settled.features).collect();
+        features.insert_if(self.units.len() > 1, Feature::EARLIER_CODE);
+        features
     }
 
     fn weight(&self) -> u64 {
-        let _ = AMBIENT;
-        0
+        let harness = [CHECKSUM_WEIGHT, 1, 0][self.harness.style as usize];
+        harness + self.units.iter().map(|settled| settled.weight()).sum::<u64>()
     }
+
     fn passes(&self) -> Vec<Pass> {
-        Vec::new()
+        OWN_PASSES
+            .into_iter()
+            .chain(PASSES.iter().map(|pass| Pass { name: pass.name, batches: pass.batches }))
+            .collect()
     }
-    fn edit_count(&self, _: usize) -> usize {
-        0
+
+    fn edit_count(&self, pass: usize) -> usize {
+        match pass.checked_sub(OWN_PASSES.len()) {
+            Some(pass) => self.edit(PASSES[pass].edit, false, 0..0).1,
+            None if pass == 0 => self.units.len() * usize::from(self.units.len() > 1),
+            None => self.harnesses().len(),
+        }
     }
-    fn edited(&self, _: usize, _: Range<usize>) -> Option<SharedCase> {
-        None
+
+    fn edited(&self, pass: usize, edits: Range<usize>) -> Option<SharedCase> {
+        let edited = match pass.checked_sub(OWN_PASSES.len()) {
+            Some(pass) => self.edit(PASSES[pass].edit, PASSES[pass].sweeps, edits).0,
+            None if pass == 0 => {
+                Some(self.keeping(|at| !edits.contains(&at))).filter(|program| !program.units.is_empty())
+            }
+            None => self.harnesses().into_iter().nth(edits.start),
+        };
+        edited.map(shared)
     }
-    fn suspects(&self, _: &str) -> Vec<SharedCase> {
-        Vec::new()
+
+    fn suspects(&self, actual: &str) -> Vec<SharedCase> {
+        let expected = self.expected();
+        let wrong: Vec<usize> = expected
+            .lines()
+            .zip(actual.lines())
+            .enumerate()
+            .filter(|(_, (right, got))| right != got)
+            .map(|(line, _)| line)
+            .collect();
+        let suspects = match (self.harness.style, wrong.first()) {
+            (Style::Checksum, _) => self.unit_suspects(&wrong),
+            (_, Some(line)) => self.value_suspects(*line),
+            _ => Vec::new(),
+        };
+        suspects.into_iter().map(shared).collect()
     }
+
     fn variants(&self) -> Vec<SharedCase> {
-        Vec::new()
+        let all = |edit: &Edit| {
+            let (edit, count) = (*edit, self.edit(*edit, false, 0..0).1);
+            (0..count).filter_map(move |at| self.edit(edit, false, at..at + 1).0)
+        };
+        edit::VARIATIONS.iter().flat_map(all).map(shared).collect()
     }
-    fn without(&self, _: &[Trigger]) -> Option<(SharedCase, Vec<usize>)> {
-        None
+
+    fn without(&self, triggers: &[Trigger]) -> Option<(SharedCase, Vec<usize>)> {
+        mute::without(self, triggers).map(|(program, held)| (shared(program), held))
     }
-    fn without_others(&self, _: &Trigger) -> Option<SharedCase> {
-        None
+
+    fn without_others(&self, trigger: &Trigger) -> Option<SharedCase> {
+        mute::without_others(self, trigger).map(shared)
     }
 }

@@ -20,6 +20,7 @@ pub struct Settled {
     pub features: FeatureSet,
     sites: OnceLock<Vec<FeatureSet>>,
     detailed: OnceLock<Run>,
+    weight: OnceLock<u64>,
 }
 
 impl Settled {
@@ -37,6 +38,10 @@ impl Settled {
             self.each_site(|_, site| drop(distinct.insert(site - sites::AMBIENT)));
             distinct.into_iter().filter(|site| !site.is_empty()).collect()
         })
+    }
+
+    pub fn weight(&self) -> u64 {
+        *self.weight.get_or_init(|| super::edit::weight(self))
     }
 
     /// A run that knows which expressions ran, and their values.
@@ -79,6 +84,7 @@ pub fn settle_and_trim(
                 features,
                 sites: OnceLock::new(),
                 detailed: OnceLock::new(),
+                weight: OnceLock::new(),
             }));
         }
         remove(&mut unit, barred);

@@ -509,6 +509,13 @@ impl Unit {
         Kind::Record((self.records.len() - 1) as RecordId).into()
     }
 
+    /// After a change to a record, which moves the members of those that hold it.
+    pub fn lay_out_records(&mut self) {
+        for id in 0..self.records.len() {
+            self.records[id].layout = self.layouts().lay_out(&self.records[id]);
+        }
+    }
+
     pub fn function_type(&self, id: FuncId) -> Type {
         let function = self.function(id);
         let params = function.params.iter().map(|param| self.var(*param).ty.unqualified()).collect();

@@ -172,6 +172,7 @@ crate::feature::vocabulary! { crate::feature::C_BASE;
     DEFAULT "default" Construct C89 "`default`";
     NESTED_CASE "nested-case" Construct C89 "a case label inside a statement";
     GOTO "goto" Construct C89 "`goto`";
+    EARLIER_CODE "earlier-code" Construct C89 "unrelated code before it";
 }
 
 /// What gcc 12 or a current clang lacks by default.

@@ -8,13 +8,11 @@ use crate::c::types::{Float, Kind, Length, Qualifiers, Rank, RecordId, Type};
 
 impl Checker<'_> {
     pub(super) fn records(&mut self) {
+        self.unit.lay_out_records();
         for id in 0..self.unit.records.len() {
             // A record may point to itself.
             self.records[id].visible = true;
-            let record = &self.unit.records[id];
-            let (layout, fields, local) =
-                (self.unit.layouts().lay_out(record), record.fields.clone(), record.local);
-            self.unit.records[id].layout = layout;
+            let (fields, local) = (self.unit.records[id].fields.clone(), self.unit.records[id].local);
             let valid = fields.iter().all(|field| self.check_type(&field.ty).is_ok())
                 && self.is_valid(id as RecordId);
             // For a record, `is_static` says that it is valid.

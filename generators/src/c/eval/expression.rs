@@ -296,6 +296,7 @@ impl<'a> Machine<'a> {
                 Ok(operands)
             })?,
         };
+        let old = self.review(target, Ok(old))?;
         let (new, ty) = match (&expr.op, source) {
             (Op::Assign, Some(source)) => {
                 self.check_overlap(&place, &target.ty, from, &source.ty)?;
