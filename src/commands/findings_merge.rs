@@ -6,9 +6,9 @@ use std::process::ExitCode;
 use anyhow::{Result, ensure};
 
 use super::options::Project;
+use crate::console::{print, warn};
 use crate::merge::merge;
 use crate::store::Store;
-use crate::text::printable;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -28,15 +28,15 @@ pub fn run(args: Args, project: &Project) -> Result<ExitCode> {
     }
     let others: Vec<_> = args.stores.into_iter().map(Store::at).collect();
     let merged = merge(&project.store, &others)?;
-    println!(
+    print(format!(
         "{} holds {} findings: {} added, {} updated",
         project.store.root().display(),
         merged.total,
         merged.added,
         merged.updated
-    );
+    ))?;
     for error in &merged.unreadable {
-        eprintln!("warning: {}", printable(&format!("{error:#}")));
+        warn(format!("{error:#}"));
     }
     ensure!(
         merged.unreadable.is_empty(),

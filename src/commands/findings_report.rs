@@ -7,6 +7,7 @@ use anyhow::Result;
 use jiff::Timestamp;
 
 use super::options::Project;
+use crate::console::print;
 use crate::files::write_atomically;
 use crate::report;
 
@@ -29,11 +30,11 @@ pub fn run(args: Args, project: &Project) -> Result<ExitCode> {
         let (mut findings, runs) = (store.findings()?, store.runs()?);
         findings.retain(|finding| config.ignores(finding).is_none());
         let since = args.since.or(runs.last().map(|run| run.started)).unwrap_or_default();
-        print!("{}", report::summary(&findings, &runs, since));
+        print(report::summary(&findings, &runs, since))?;
     } else {
         let path = args.output.unwrap_or_else(|| store.root().join("report.html"));
         write_atomically(&path, report::page(store, config)?.as_bytes())?;
-        println!("{}", path.display());
+        print(path.display())?;
     }
     Ok(ExitCode::SUCCESS)
 }

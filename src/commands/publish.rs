@@ -7,10 +7,10 @@ use anyhow::{Context, Result, ensure};
 use jiff::Timestamp;
 
 use super::options::{Project, ProjectArgs};
+use crate::console::{print, say, warn};
 use crate::finding::{Finding, Verdict};
 use crate::github::{self, Destination, Filing, Outcome, Policy, Standing, SystemClock};
 use crate::report;
-use crate::text::printable;
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -103,7 +103,7 @@ impl PublishArgs {
 
     /// Writes only to stderr, since `fuzz --json` owns stdout.
     pub fn publish(&self, project: &Project) -> Result<()> {
-        self.send(project).map(|outcome| eprintln!("{outcome}"))
+        self.send(project).map(say)
     }
 
     fn send(&self, project: &Project) -> Result<Outcome> {
@@ -137,8 +137,7 @@ pub fn filings(Project { store, config }: &Project) -> Result<Vec<Filing>> {
     findings.sort_by_key(urgency);
     let filing = |finding: Finding| {
         let reduced = store.reduced(&finding.signature);
-        let reduced =
-            reduced.inspect_err(|error| eprintln!("warning: {}", printable(&format!("{error:#}")))).ok()?;
+        let reduced = reduced.inspect_err(|error| warn(format!("{error:#}"))).ok()?;
         let (standing, sighting) = match &finding.fixed {
             Some(fixed) if finding.is_fixed() => (Standing::Fixed, fixed),
             _ => (
@@ -163,9 +162,9 @@ pub fn filings(Project { store, config }: &Project) -> Result<Vec<Filing>> {
 pub fn run(args: Args) -> Result<ExitCode> {
     let project = args.project.open()?;
     if args.dry_run {
-        print!("{}", github::preview(&args.options.policy(), &filings(&project)?, Timestamp::now())?);
+        print(github::preview(&args.options.policy(), &filings(&project)?, Timestamp::now())?)?;
     } else {
-        println!("{}", args.options.send(&project)?);
+        print(args.options.send(&project)?)?;
     }
     Ok(ExitCode::SUCCESS)
 }

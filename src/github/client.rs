@@ -13,6 +13,7 @@ use tokio::runtime::Runtime;
 
 use super::failure::Failure;
 use super::{Clock, Destination};
+use crate::console::say;
 
 const WRITE_INTERVAL: Duration = Duration::from_secs(1);
 const NETWORK_TIMEOUT: Duration = Duration::from_secs(60);
@@ -128,7 +129,7 @@ impl<'a> Client<'a> {
                         return Err(Failure::RateLimited { minutes: wait.as_secs().div_ceil(60) });
                     }
                     Some(wait) => {
-                        eprintln!("GitHub's rate limit is reached; waiting {} s", wait.as_secs());
+                        say(format!("GitHub's rate limit is reached; waiting {} s", wait.as_secs()));
                         self.clock.sleep(wait);
                         rate_limits += 1;
                         continue;
