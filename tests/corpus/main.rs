@@ -6,3 +6,4 @@ mod languages;
 mod projects;
 mod promoting;
 mod runs;
+mod targets;
