@@ -12,7 +12,7 @@ use dissent_generators::Language;
 use super::options::ProjectArgs;
 use super::tools::ToolArgs;
 use crate::config::{Config, Positive};
-use crate::console::warn;
+use crate::console::{say, warn};
 use crate::finding::{Finding, Setting};
 use crate::judge::{Bench, Failure};
 use crate::program::Program;
@@ -84,9 +84,9 @@ pub fn run(mut args: Args) -> Result<ExitCode> {
     } else if job.args.command.is_empty() {
         job.follow_a_subject()?
     } else {
-        let headers = job.headers(&job.args.command);
+        let headers = job.headers(&job.args.command)?;
         let command = FailingCommand::start(&job.args.command, &job.input, &headers, time_limit)?;
-        eprintln!("the command fails with {}", printable(&command.description));
+        say(format_args!("the command fails with {}", command.description));
         job.follow(&command, &headers)?
     };
     show(&reduced.program)?;
@@ -106,7 +106,7 @@ impl Job {
         self.args.tools.jobs(&self.config)
     }
 
-    fn headers(&self, command: &[String]) -> Headers {
+    fn headers(&self, command: &[String]) -> Result<Headers> {
         let folders = [vec![self.input.folder.clone()], folders_in(command)].concat();
         Headers::find(&self.input.program, &folders)
     }
@@ -160,7 +160,7 @@ impl Job {
         let benches = tools.benches(&self.config)?;
         for bench in benches.iter().filter(|bench| bench.subject.language() == self.input.program.language())
         {
-            let headers = self.headers(&bench.subject.spec.command);
+            let headers = self.headers(&bench.subject.spec.command)?;
             if let Some(generated) = &self.generated
                 && let Diagnosis::Fails(failure, _) = diagnose(bench, &generated.program(), &base)?
             {
@@ -191,7 +191,7 @@ impl Job {
         {
             let is_configured = self.config.toolchain.contains_key(&subject);
             tools.subject.push(if is_configured { subject } else { shell_line(&evidence.command) });
-            eprintln!("the subject of this finding is {}", printable(&tools.subject[0]));
+            say(format_args!("the subject of this finding is {}", tools.subject[0]));
             tools.levels.extend(tools.levels.is_empty().then(|| evidence.setting.level.clone()));
             return Ok((tools, evidence.setting));
         }
@@ -216,10 +216,8 @@ impl Job {
     }
 
     fn reduce_tree(&self, generated: &Generated, bench: &Bench, failure: &Failure) -> Result<Reduced> {
-        eprintln!(
-            "{}\nreducing the generated tree, which the evaluator keeps valid",
-            printable(&describe(bench, failure))
-        );
+        say(describe(bench, failure));
+        say("reducing the generated tree, which the evaluator keeps valid");
         let keeper = self.keeper()?;
         let fails = |program: &Program| Ok(bench.still_fails(program, failure)?.map(|trial| trial.printed()));
         let reduced = generated
@@ -228,7 +226,6 @@ impl Job {
             && let Some(objection) =
                 bench.consult(&reduced.program, &failure.setting, &failure.symptom, true)?.objection
         {
-            drop(keeper);
             warn(format!("the reduced tree is in doubt, since {objection}; starting again from the source"));
             return self.reduce_guarded(bench, failure, Validity::Runs, &Headers::default());
         }
@@ -243,7 +240,7 @@ impl Job {
         validity: Validity,
         headers: &Headers,
     ) -> Result<Reduced> {
-        eprintln!("{}", printable(&describe(bench, failure)));
+        say(describe(bench, failure));
         let start = Program { expected: None, ..self.input.program.clone() };
         let whole = headers.attach(start.clone());
         let guard = Guard::new(bench, &whole, failure, validity)?;
@@ -251,7 +248,7 @@ impl Job {
         if witnesses.is_empty() {
             warn("no reference accepts the program, so the result may not be valid code");
         } else {
-            eprintln!("keeping it valid for {}", printable(&listed(&witnesses)));
+            say(format_args!("keeping it valid for {}", listed(&witnesses)));
         }
         let is_sanitized = witnesses.iter().any(|name| name.starts_with("-fsanitize"));
         if validity == Validity::Runs && !is_sanitized && bench.subject.go.is_none() {

@@ -1,11 +1,13 @@
 //! Files as a generator wrote them, whose tree can be rebuilt from the case id in the first line.
 
 use anyhow::Result;
-use dissent_generators::{Recipe, SharedCase};
+use dissent_generators::SharedCase;
 use dissent_reducer::typed::{self, Outcome};
 
 use super::{FirstError, Progress, Reduced, Report};
-use crate::program::{Program, SourceFile};
+use crate::finding::Origin;
+use crate::program::Program;
+use crate::triage::{Kind, Specimen};
 
 pub struct Generated {
     case: SharedCase,
@@ -13,29 +15,14 @@ pub struct Generated {
     own_name: Option<String>,
 }
 
-/// The text as it was before an editor or a checkout changed how it is saved.
-fn as_generated(file: &SourceFile) -> String {
-    file.text().trim_start_matches('\u{feff}').trim_end().replace("\r\n", "\n")
-}
-
 impl Generated {
     /// `None` if the files name no case of this version, or were edited since.
     pub fn recognise(program: &Program) -> Option<Self> {
-        let first_line = |file: &SourceFile| {
-            let line = file.bytes.split(|byte| *byte == b'\n').next().unwrap_or_default();
-            Recipe::from_header(&String::from_utf8_lossy(line))
+        let Kind::Typed(_, case) = Specimen::recognise(program.clone(), Origin::default()).kind else {
+            return None;
         };
-        let recipe = program.files.iter().find_map(first_line)?.ok()?;
-        let case = recipe.generate();
         let own_name = if let [only] = &program.files[..] { Some(only.name.clone()) } else { None };
-        let is_given = |name: &str, text: &str| {
-            let mut named = program.files.iter().filter(|file| own_name.is_some() || file.name == name);
-            named.any(|file| as_generated(file) == text.trim_end())
-        };
-        let sources = recipe.labelled_sources(&case);
-        let is_unedited = sources.len() == program.files.len()
-            && sources.iter().all(|source| is_given(&source.name, &source.text));
-        is_unedited.then_some(Self { case, own_name })
+        Some(Self { case, own_name })
     }
 
     /// The whole case, with the output that the evaluator expects.

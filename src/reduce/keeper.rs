@@ -4,12 +4,11 @@ use std::cell::RefCell;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
-use indicatif::{ProgressBar, ProgressStyle};
 
 use super::destination::Destination;
 use super::{Progress, Reduced};
+use crate::console::{clear_live, has_live_line, say, show_live};
 use crate::program::Program;
-use crate::text::printable;
 
 pub struct Keeper {
     destination: Destination,
@@ -17,7 +16,7 @@ pub struct Keeper {
     first_size: usize,
     started: Instant,
     verbose: bool,
-    line: ProgressBar,
+
     /// When the last line went to a log, which cannot be redrawn.
     logged: RefCell<Instant>,
 }
@@ -32,9 +31,9 @@ impl Keeper {
         verbose: bool,
     ) -> Result<Self> {
         destination.save(program, &Program::default())?;
-        let line = ProgressBar::new_spinner().with_style(ProgressStyle::with_template("{wide_msg}")?);
+
         let (saved, logged) = (RefCell::new(program.clone()), RefCell::new(Instant::now()));
-        Ok(Self { destination, saved, first_size: program.size(), started, verbose, line, logged })
+        Ok(Self { destination, saved, first_size: program.size(), started, verbose, logged })
     }
 
     pub fn note(&self, progress: Progress<'_>) -> Result<()> {
@@ -42,11 +41,11 @@ impl Keeper {
             self.save(program)?;
         }
         let status = format!("{}: {}", self.status(progress.tests), progress.pass);
-        if self.verbose || self.line.is_hidden() && self.logged.borrow().elapsed() >= Self::LOG_EVERY {
+        if self.verbose || !has_live_line() && self.logged.borrow().elapsed() >= Self::LOG_EVERY {
             self.logged.replace(Instant::now());
-            self.line.suspend(|| eprintln!("{status}"));
+            say(&status);
         }
-        self.line.set_message(status);
+        show_live(status);
         Ok(())
     }
 
@@ -61,10 +60,10 @@ impl Keeper {
 
     pub fn finish(self, reduced: &Reduced) -> Result<()> {
         self.save(&reduced.program)?;
-        self.line.finish_and_clear();
+        clear_live();
         let what = if reduced.complete { "the result" } else { "stopped early, and the best so far" };
-        let path = printable(&self.destination.path().display().to_string());
-        eprintln!("{}; {what} is in {path}", self.status(reduced.tests));
+        let path = self.destination.path().display();
+        say(format_args!("{}; {what} is in {path}", self.status(reduced.tests)));
         Ok(())
     }
 }

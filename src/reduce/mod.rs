@@ -2,6 +2,7 @@
 
 pub mod command;
 pub mod destination;
+pub mod foreign;
 pub mod generated;
 pub mod guard;
 pub mod headers;

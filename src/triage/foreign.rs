@@ -1,11 +1,12 @@
 //! Reducing a program that we did not generate.
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
 use super::describe::Reduced;
 use super::{Resolution, Specimen, Triage};
 use crate::judge::Failure;
 use crate::process::Stopped;
+use crate::reduce::foreign::foreign;
 
 impl Triage<'_> {
     pub(super) fn reduce_foreign(&self, specimen: &Specimen, failure: Failure) -> Result<Resolution> {
@@ -21,15 +22,10 @@ impl Triage<'_> {
         self.ledger.checkpoint(&provisional, &files)?;
         let mut best = specimen.program.clone();
         let result = (|| {
-            let syntax: Vec<String> = Vec::new();
-            best = specimen.program.clone();
-            let cause = if syntax.is_empty() { best.digest() } else { syntax.join(" ") };
-            let phrase = syntax.join(", ");
-            self.conclude(
-                specimen,
-                Reduced { phrase, ..Reduced::plain(best.clone(), failure.clone(), cause) },
-                |_| false,
-            )
+            let reduced = foreign(self.bench, &specimen.program, &failure, self.jobs, self.deadline)?;
+            best = reduced.program;
+            ensure!(reduced.complete, Stopped::OutOfTime);
+            self.conclude(specimen, Reduced::typed(best.clone(), failure.clone(), reduced.trigger), |_| false)
         })();
         self.ledger.withdraw(&provisional.signature)?;
         match result {

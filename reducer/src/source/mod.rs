@@ -1,6 +1,7 @@
 //! Reduction of source files that we did not generate.
 
 mod edit;
+mod features;
 mod go_repair;
 mod layout;
 mod lexer;
@@ -18,6 +19,7 @@ use blake3::Hash;
 use dissent_generators::Pass;
 
 use crate::{Edits, Reducible};
+pub use features::trigger;
 use lexer::{BOUNDARY, Kind};
 use outline::Outline;
 use symbols::Symbols;

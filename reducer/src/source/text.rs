@@ -61,7 +61,7 @@ impl Text {
     }
 
     pub fn slice(&self, span: Span) -> &[u8] {
-        match &self.tokens[span] {
+        match self.tokens.get(span).unwrap_or_default() {
             [] => &[],
             [first, .., last] | [first @ last] => &self.bytes[first.start as usize..last.end as usize],
         }
@@ -126,6 +126,8 @@ impl Text {
 
     /// A splice inside another is dropped, and deletions that overlap are merged.
     pub fn spliced(&self, mut splices: Vec<&Splice>) -> Self {
+        // A pass may count on a token that a broken program lacks.
+        splices.retain(|splice| self.tokens.get(splice.span.clone()).is_some());
         splices
             .sort_by_key(|Splice { span, .. }| (span.start, !span.is_empty(), std::cmp::Reverse(span.end)));
         let mut writer = Writer { from: self, bytes: Vec::new(), ids: Vec::new(), next: 0, cut_from: None };
@@ -204,7 +206,7 @@ impl Writer<'_> {
 
     fn copy(&mut self, span: Span) {
         let start = self.append(self.from.slice(span.clone()));
-        let tokens = &self.from.tokens[span];
+        let tokens = self.from.tokens.get(span).unwrap_or_default();
         self.ids.extend(tokens.iter().map(|token| (token.start - tokens[0].start + start, token.id)));
     }
 

@@ -3,6 +3,7 @@
 mod expressions;
 mod functions;
 mod lexical;
+mod nesting;
 mod preprocessor;
 mod spellings;
 mod statements;
@@ -74,6 +75,7 @@ pub(super) const TABLE: &[Row] = &[
     batched("drop unused items", Planned(|program| Box::new(Unreferenced::one_by_one(program)))),
     batched("drop top-level items", Planned(|program| Box::new(Items(program)))),
     batched("resolve conditionals", Tokens(preprocessor::conditionals)),
+    batched("flatten deep nesting", Likely(nesting::flatten)),
     batched("drop unused declarations", Likely(variables::unused)),
     batched("drop functions with their calls", Parsed(functions::with_calls)),
     batched("drop statements", Parsed(statements::delete)),
