@@ -160,7 +160,7 @@ fn files_stay_apart_and_share_their_names() {
 
 #[test]
 fn a_header_is_expanded_once_even_if_it_includes_itself() {
-    let find_header = Box::new(|_: &str| Some(b"#include \"own.h\"\nint needle, hay;\n".to_vec()));
+    let find_header = Box::new(|_: &str| Some(b"# include \"own.h\"\nint needle, hay;\n".to_vec()));
     let options = Options { find_header, ..Options::new(Dialect::C) };
     let start = SourceFiles::new(&["#include \"own.h\"\nint first;\n"], options).unwrap();
     let holds = |text: String| text == "#include \"own.h\"\nint first;\n" || text.contains("needle");
@@ -269,4 +269,14 @@ proptest! {
         }
         prop_assert_eq!(text_of(&reduce(start, 3, holds)), text_of(&best));
     }
+}
+
+#[test]
+fn a_trigger_pairs_constructs_with_types_and_ignores_names() {
+    let key = |text: &str| dissent_reducer::source::trigger(&[text]).key();
+    let first = key("int printf(const char *, ...); _Bool b; int main(void) { b += 2; printf(\"%d\", b); }");
+    assert_eq!(first, "bool+compound-assign");
+    assert_eq!(key("typedef _Bool T; int main(void) { T flag = 0; flag += 7; return flag; }"), first);
+    assert_eq!(key("_Bool b; int n; int main(void) { n += b; }"), first);
+    assert_eq!(key("_Bool b; int n; int main(void) { n += 2; return b; }"), "bool compound-assign");
 }

@@ -1,0 +1,5 @@
+//! `dissent reduce`, run as a user would, with real compilers.
+
+mod desk;
+mod scripts;
+mod subjects;
