@@ -3,16 +3,40 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::edit::{self, Before, Edit, PASSES, Picker};
+use super::edit::{self, Before, Edit, PASSES, Picker, UnitPass};
 use super::mute;
 use super::print::{self, Harness, Style};
 use super::settle::{Settled, settle};
 use super::tree::Unit;
 use crate::{Case, Feature, FeatureSet, Pass, Profile, SharedCase, Source, Trigger};
 
-/// The passes over the whole program, which come before those over each unit.
-const OWN_PASSES: [Pass; 2] =
-    [Pass { name: "drop units", batches: true }, Pass { name: "simplify the harness", batches: false }];
+#[derive(Clone, Copy)]
+enum Step {
+    DropUnits,
+    DropChecksum,
+    InUnits(&'static UnitPass),
+    DropScaffolding,
+}
+
+impl Step {
+    /// Scaffolding goes last: until then it keeps a failure that reads the stack repeatable.
+    fn all() -> impl Iterator<Item = Self> {
+        [Self::DropUnits, Self::DropChecksum]
+            .into_iter()
+            .chain(PASSES.iter().map(Self::InUnits))
+            .chain([Self::DropScaffolding])
+    }
+
+    fn pass(self) -> Pass {
+        match self {
+            Self::DropUnits => Pass { name: "drop units", batches: true },
+            Self::DropChecksum => Pass { name: "print the values", batches: false },
+            Self::InUnits(pass) => Pass { name: pass.name, batches: pass.batches },
+            Self::DropScaffolding => Pass { name: "drop the harness", batches: false },
+        }
+    }
+}
+
 /// More than any unit weighs, even when it observes every store.
 const CHECKSUM_WEIGHT: u64 = 1 << 40;
 /// The wrong units that are tried alone, at most.
@@ -47,9 +71,10 @@ impl Program {
         Self { units, harness: Harness { style, ..self.harness }, ..*self }
     }
 
-    fn styled(&self, style: Style) -> Option<Self> {
-        let possible = !self.harness.freestanding && (style != Style::Main || self.units.len() == 1);
-        possible.then(|| Self { harness: Harness { style, ..self.harness }, ..self.clone() })
+    fn showing_values(&self) -> Option<Self> {
+        let harness = Harness { style: Style::Values, ..self.harness };
+        (self.harness.style == Style::Checksum && !harness.freestanding)
+            .then(|| Self { harness, ..self.clone() })
     }
 
     /// `mix` widens what it is given, and that conversion may be the one that fails.
@@ -60,15 +85,24 @@ impl Program {
         })
     }
 
-    fn harnesses(&self) -> Vec<Self> {
-        let styles = [Style::Main, Style::Values].into_iter().filter(|style| *style > self.harness.style);
-        let mut programs: Vec<Self> = styles.filter_map(|style| self.styled(style)).collect();
-        programs.extend(
-            self.widening()
-                .and_then(|wide| wide.styled(Style::Values))
-                .filter(|_| self.harness.style == Style::Checksum),
-        );
-        programs
+    fn without_checksum(&self) -> Vec<Self> {
+        let plain = self.showing_values();
+        let widened = plain.as_ref().and_then(Self::widening);
+        plain.into_iter().chain(widened).collect()
+    }
+
+    fn without_scaffolding(&self) -> Vec<Self> {
+        let may_be_main = self.units.len() == 1 && self.harness.style == Style::Values;
+        let styles = may_be_main
+            .then_some(Style::Main)
+            .into_iter()
+            .chain(self.harness.scribbles.then_some(self.harness.style));
+        styles
+            .map(|style| Self {
+                harness: Harness { style, scribbles: false, ..self.harness },
+                ..self.clone()
+            })
+            .collect()
     }
 
     /// `rewrite` says whether it changed a unit.
@@ -104,7 +138,7 @@ impl Program {
         });
         instrumented
             .filter(|_| !wrong.is_empty())
-            .and_then(|program| program.styled(Style::Values))
+            .and_then(|program| program.showing_values())
             .into_iter()
             .collect()
     }
@@ -155,32 +189,32 @@ impl Case for Program {
     }
 
     fn weight(&self) -> u64 {
-        let harness = [CHECKSUM_WEIGHT, 1, 0][self.harness.style as usize];
+        let harness =
+            [CHECKSUM_WEIGHT, 1, 0][self.harness.style as usize] + u64::from(self.harness.scribbles);
         harness + self.units.iter().map(|settled| settled.weight()).sum::<u64>()
     }
 
     fn passes(&self) -> Vec<Pass> {
-        OWN_PASSES
-            .into_iter()
-            .chain(PASSES.iter().map(|pass| Pass { name: pass.name, batches: pass.batches }))
-            .collect()
+        Step::all().map(Step::pass).collect()
     }
 
     fn edit_count(&self, pass: usize) -> usize {
-        match pass.checked_sub(OWN_PASSES.len()) {
-            Some(pass) => self.edit(PASSES[pass].edit, false, 0..0).1,
-            None if pass == 0 => self.units.len() * usize::from(self.units.len() > 1),
-            None => self.harnesses().len(),
-        }
+        Step::all().nth(pass).map_or(0, |step| match step {
+            Step::DropUnits => self.units.len() * usize::from(self.units.len() > 1),
+            Step::DropChecksum => self.without_checksum().len(),
+            Step::InUnits(pass) => self.edit(pass.edit, false, 0..0).1,
+            Step::DropScaffolding => self.without_scaffolding().len(),
+        })
     }
 
     fn edited(&self, pass: usize, edits: Range<usize>) -> Option<SharedCase> {
-        let edited = match pass.checked_sub(OWN_PASSES.len()) {
-            Some(pass) => self.edit(PASSES[pass].edit, PASSES[pass].sweeps, edits).0,
-            None if pass == 0 => {
+        let edited = match Step::all().nth(pass)? {
+            Step::DropUnits => {
                 Some(self.keeping(|at| !edits.contains(&at))).filter(|program| !program.units.is_empty())
             }
-            None => self.harnesses().into_iter().nth(edits.start),
+            Step::DropChecksum => self.without_checksum().into_iter().nth(edits.start),
+            Step::InUnits(pass) => self.edit(pass.edit, pass.sweeps, edits).0,
+            Step::DropScaffolding => self.without_scaffolding().into_iter().nth(edits.start),
         };
         edited.map(shared)
     }

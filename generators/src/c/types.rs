@@ -57,7 +57,8 @@ impl Int {
     }
 
     pub fn with_sign(self, signed: bool) -> Self {
-        Self { signed, ..self }
+        let rank = if self.rank == Rank::PlainChar { Rank::Char } else { self.rank };
+        Self { rank, signed, ..self }
     }
 
     pub fn size(self) -> usize {

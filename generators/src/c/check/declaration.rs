@@ -4,7 +4,7 @@ use super::{Checker, Guard, Name, Standing};
 use crate::c::fault::{Fault, require};
 use crate::c::record::{Field, Packing, Record};
 use crate::c::tree::{Expr, FuncId, FunctionStyle, Init, NodeId, Op, Shadow, Storage, VarId};
-use crate::c::types::{Float, Kind, Length, Qualifiers, Rank, RecordId, Type};
+use crate::c::types::{Float, Int, Kind, Length, Qualifiers, Rank, RecordId, Type};
 
 impl Checker<'_> {
     pub(super) fn records(&mut self) {
@@ -146,8 +146,17 @@ impl Checker<'_> {
                 require(!signature.params.iter().any(Type::is_variably_modified), Fault::Constraint)?;
                 signature.params.iter().chain([&signature.result]).try_for_each(|ty| self.check_type(ty))
             }
+            Kind::Int(int) => require(self.is_on_target(*int), Fault::Constraint),
             Kind::Complex(Float::Half) => Err(Fault::Constraint),
             _ => Ok(()),
+        }
+    }
+
+    fn is_on_target(&self, int: Int) -> bool {
+        match int.rank {
+            Rank::BitInt => int.bits > 1,
+            Rank::Enum(id) => int == self.unit.int_of(int.rank, self.unit.enums[usize::from(id)][0] < 0),
+            rank => int == self.unit.int_of(rank, int.signed),
         }
     }
 

@@ -36,7 +36,6 @@ impl Checker<'_> {
         match &mut expr.op {
             Op::Var(var) => self.use_var(*var)?,
             Op::Function(function) => self.use_function(*function, false)?,
-            Op::Int(_) if expr.ty.is_int() => {}
             Op::Int(_) | Op::Cast => self.check_type(&expr.ty)?,
             Op::SizeOf(ty) | Op::AlignOf(ty) => self.check_object_type(ty)?,
             Op::OffsetOf(record, _) => self.check_type(&Kind::Record(*record).into())?,

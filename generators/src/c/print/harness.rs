@@ -20,6 +20,8 @@ pub enum Style {
 pub struct Harness {
     pub style: Style,
     pub freestanding: bool,
+    /// Fills the stack before each unit, so that what a compiler forgets to set shows, and shows alike.
+    pub scribbles: bool,
     /// The checksum's type, the widest that there is.
     pub sum: Int,
 }
@@ -28,7 +30,12 @@ impl Harness {
     pub fn new(profile: &Profile) -> Self {
         let long_is_widest = profile.target.long_size == 8 || !profile.allows(Feature::LONG_LONG);
         let sum = Int::new(&profile.target, if long_is_widest { Rank::Long } else { Rank::LongLong }, false);
-        Self { style: Style::Checksum, freestanding: profile.freestanding, sum }
+        Self {
+            style: Style::Checksum,
+            freestanding: profile.freestanding,
+            scribbles: !profile.freestanding,
+            sum,
+        }
     }
 
     pub(super) fn open(&self, file: &mut File) {
@@ -37,6 +44,9 @@ impl Harness {
         } else {
             "int printf(const char *, ...);"
         });
+        if self.scribbles {
+            file.text.push_str("void scribble(void) { volatile char junk[1024]; static int i; for (i = 0; i < 1024; i++) junk[i] = -91; }\n");
+        }
         if self.style != Style::Checksum {
             return;
         }
@@ -70,11 +80,12 @@ impl Harness {
             return;
         }
         let out = &mut file.text;
+        let first = if self.scribbles { "scribble(); " } else { "" };
         out.push_str("int main(void) {\n");
         for (position, entry) in entries.iter().enumerate() {
             match self.style {
-                Style::Checksum => put!(out, "    {entry}(); report({position});\n"),
-                _ => put!(out, "    {entry}();\n"),
+                Style::Checksum => put!(out, "    {first}{entry}(); report({position});\n"),
+                _ => put!(out, "    {first}{entry}();\n"),
             }
         }
         if self.freestanding {

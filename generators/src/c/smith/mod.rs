@@ -15,6 +15,8 @@ use super::walk::Node;
 use crate::recipe::Streams;
 use crate::{Feature as F, Profile, SharedCase};
 
+pub use statement::update;
+
 pub const VERSION: u32 = 1;
 
 /// The weight of rare types, against 100 for ordinary integers.
@@ -50,7 +52,21 @@ fn unit(builder: &mut Builder<'_>) {
             }
         }
     }
-    for known in builder.globals.clone() {
+    observe_globals(builder, 0);
+}
+
+/// A few statements over a few variables, as a topic for `lang`.
+pub fn vignette(builder: &mut Builder<'_>) {
+    let first = builder.globals.len();
+    (0..builder.draw.between(2, 4)).for_each(|_| global(builder));
+    let callee =
+        builder.function(Type::VOID, Vec::new(), false, |builder, _, _| statement::sequence(builder, 3));
+    builder.emit(builder.call_with(callee.id, Vec::new()));
+    observe_globals(builder, first);
+}
+
+fn observe_globals(builder: &mut Builder<'_>, first: usize) {
+    for known in builder.globals[first..].to_vec() {
         if !builder.unit.var(known.id).ty.is(Qualifiers::CONST) {
             builder.observe_all(builder.var(known.id));
         }
