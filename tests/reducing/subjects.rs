@@ -1,5 +1,7 @@
 //! Reducing with no script, for compilers made by planting a fault in gcc.
 
+use dissent::finding::{Evidence, FORMAT, Finding, Setting};
+
 use crate::desk::Desk;
 
 const PROGRAM: &str = r#"#include "sizes.h"
@@ -73,12 +75,11 @@ fn there_is_nothing_to_reduce_in_a_right_build_or_an_undefined_program() {
 #[test]
 fn a_finding_names_its_own_subject() {
     let desk = desk_with_fault(CRASHES_ON_XOR);
-    let command = desk.path("mycc");
-    let finding = serde_json::json!({
-        "format": 1, "signature": "0123456789ab", "verdict": "crash", "title": "crash", "subject": "mycc",
-        "evidence": {"command": [command], "setting": {"level": "-O1"}},
-    });
-    desk.write("store/0123456789ab/finding.json", finding.to_string());
+    let command = vec![desk.path("mycc").to_str().unwrap().to_owned()];
+    let evidence = Evidence { command, setting: Setting::at("-O1"), ..Evidence::default() };
+    let finding =
+        Finding { format: FORMAT, signature: "0123456789ab".into(), evidence, ..Finding::default() };
+    desk.write("store/0123456789ab/finding.json", serde_json::to_vec(&finding).unwrap());
     desk.write(
         "store/0123456789ab/original/case.c",
         PROGRAM.replace("#include \"sizes.h\"", "#define SIZE 3"),
