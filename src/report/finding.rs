@@ -27,7 +27,7 @@ pub fn markdown(finding: &Finding, reduced: &Program) -> String {
         expected(finding, reduced),
         actual(finding),
         reproduction(evidence, reduced),
-        notes(finding),
+        notes(evidence),
         matrix(&evidence.outcomes),
         backtrace(finding),
         facts(finding),
@@ -105,20 +105,12 @@ fn reproduction(evidence: &Evidence, program: &Program) -> String {
     format!("**To reproduce**{saved}:\n{}", block("sh", &evidence.commands.join("\n"), COMMANDS))
 }
 
-fn notes(finding: &Finding) -> String {
-    let evidence = &finding.evidence;
+fn notes(evidence: &Evidence) -> String {
     let cautions = [
-        (finding.verdict == Verdict::Disputed, "The oracles disagree on this program, so nobody is blamed."),
         (!evidence.reduced, "The reduction was cut short; the next run finishes it."),
         (!evidence.confirmed, "Unconfirmed: not every check for a fault in the program could be made."),
-        (
-            evidence.oracles == ["evaluator"],
-            "The evaluator was the only oracle: no reference shares this target.",
-        ),
     ];
-    let says_so = |note: &String| note.contains("only oracle");
     let cautions = cautions.into_iter().filter(|(holds, _)| *holds).map(|(_, caution)| caution.to_owned());
-    let cautions = cautions.filter(|caution| !(says_so(caution) && evidence.notes.iter().any(says_so)));
     let notes = evidence.notes.iter().map(|note| phrase(note, 400));
     fitting(cautions.chain(notes).map(|note| format!("- {note}\n")), NOTES)
 }

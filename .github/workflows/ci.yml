@@ -1,0 +1,33 @@
+name: CI
+
+on:
+  push:
+    branches: [main]
+  pull_request:
+
+permissions:
+  contents: read
+
+concurrency:
+  group: ci-${{ github.ref }}
+  cancel-in-progress: true
+
+jobs:
+  check:
+    runs-on: ubuntu-24.04
+    # The tests and the corpus expect the compilers of Debian 12.
+    container: rust:1-bookworm
+    timeout-minutes: 60
+    steps:
+      - uses: actions/checkout@v6
+        with:
+          persist-credentials: false
+      - run: rustup component add clippy rustfmt
+      - uses: actions/cache@v5
+        with:
+          path: |
+            /usr/local/cargo/registry
+            target
+          key: build-${{ hashFiles('Cargo.lock') }}
+          restore-keys: build-
+      - run: .ci/run
