@@ -63,14 +63,16 @@ fn printed(lead: &str, output: &str) -> String {
     if output.is_empty() {
         format!("{lead}, no output.\n")
     } else {
-        format!("{lead}\n{}", block("", output, OUTPUT))
+        format!("{lead}, and the output\n{}", block("", output, OUTPUT))
     }
 }
 
 fn expected(finding: &Finding, program: &Program) -> String {
     match &program.expected {
         _ if !finding.verdict.is_at_run_time() => "**Expected:** it compiles.\n".to_owned(),
-        Some(output) => printed("**Expected:** exit status 0", output),
+        Some(output) => {
+            printed(&format!("**Expected:** exit status {}", finding.evidence.setting.exit_status), output)
+        }
         None => "**Expected:** the same behaviour from every build.\n".to_owned(),
     }
 }
@@ -163,17 +165,20 @@ fn backtrace(finding: &Finding) -> String {
     format!("<details><summary>{title}</summary>\n\n{}\n</details>\n", block("", diagnostics, DIAGNOSTICS))
 }
 
+/// The command that generates and judges the unreduced case again.
+pub fn case_line(finding: &Finding) -> Option<String> {
+    let Finding { subject, evidence, .. } = finding;
+    let command = shell_line(&evidence.command);
+    let is_its_program = evidence.command.len() == 1 && command.rsplit('/').next() == Some(subject);
+    let subject = if is_its_program { command } else { format!("{subject}={command}") };
+    Some(shell_line(&["dissent", "fuzz", "--subject", &subject, "--case", evidence.origin.case.as_ref()?]))
+}
+
 fn facts(finding: &Finding) -> String {
     let (evidence, origin) = (&finding.evidence, &finding.evidence.origin);
     let unless_empty = |text: &str| if text.is_empty() { String::new() } else { code(&clipped(text, 300)) };
     let references = distinct(&evidence.outcomes, |it| &it.compiler).into_iter().filter(|it| it.is_reference);
     let references: Vec<_> = references.map(|it| unless_empty(&it.version)).collect();
-    let again = origin.case.as_ref().map(|case| {
-        let subject = format!("{}={}", finding.subject, shell_line(&evidence.command));
-        let subject =
-            if evidence.command == [finding.subject.as_str()] { &finding.subject } else { &subject };
-        shell_line(&["dissent", "fuzz", "--subject", subject, "--case", case])
-    });
     let aliases: Vec<_> = finding.aliases.iter().take(8).map(|alias| code(alias)).collect();
     let rows = [
         ("Signature", code(&finding.signature)),
@@ -186,7 +191,7 @@ fn facts(finding: &Finding) -> String {
         ("Guilty pass", unless_empty(evidence.guilty_pass.as_deref().unwrap_or_default())),
         ("Oracles", phrase(&listed(&evidence.oracles), 400)),
         ("Generator", unless_empty(format!("{} {}", origin.generator, origin.generator_version).trim())),
-        ("Unreduced case", again.as_deref().map(code).unwrap_or_default()),
+        ("Generate it again", case_line(finding).as_deref().map(code).unwrap_or_default()),
     ];
     let lines = rows.into_iter().filter(|(_, value)| !value.is_empty());
     fitting(lines.map(|(name, value)| format!("- **{name}:** {value}\n")), FACTS)

@@ -113,7 +113,7 @@ function detail(finding) {
     element("div", "pair", ...outputs.map((output) => element("div", "", ...output))),
     ...part(ran ? "Standard error" : `Compiler: ${finding.ending}`, finding.diagnostics || (ran ? "" : "(no output)")),
     ...part("To reproduce", finding.commands),
-    ...part("Unreduced case", finding.case && `dissent fuzz --case ${finding.case}`),
+    ...part("To generate the unreduced case", finding.case),
     element("h3", "", "Compilers"),
     element("div", "scrolls", matrix(finding.outcomes, ([verdict]) => verdict ?? "ok")),
     ...[finding.version, finding.target, ...finding.notes].filter(Boolean).map((note) => element("p", "faint", note)),
@@ -223,7 +223,7 @@ function filterRows() {
   view.shown = store.findings.filter(
     (it) => chosen.every(({ name, value }) => it[name] === value) && wanted.every((word) => words(it).includes(word)),
   );
-  const outcomes = view.shown.flatMap((finding) => finding.outcomes);
+  const outcomes = view.shown.flatMap((finding) => (finding.verdict === "disputed" ? [] : finding.outcomes));
   const subjects = Object.entries(store.features).filter(([name]) => [name, ""].includes(byId("subject").value));
   byId("timeline").replaceChildren(timeline(view.shown));
   byId("matrix").replaceChildren(matrix(outcomes, (all) => `${digits(all.filter(Boolean).length)} / ${digits(all.length)}`));

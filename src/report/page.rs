@@ -7,6 +7,7 @@ use rayon::iter::{IntoParallelRefIterator, ParallelIterator};
 use serde_json::{Value, json};
 
 use super::escape::{excerpt, one_line};
+use super::finding::case_line;
 use crate::config::Config;
 use crate::finding::{Finding, RunRecord};
 use crate::store::Store;
@@ -57,7 +58,7 @@ fn entry(finding: &Finding, store: &Store, config: &Config) -> Value {
         "first": finding.first_seen.time.as_second(),
         "version": line(&evidence.version),
         "target": line(&evidence.target),
-        "case": evidence.origin.case.as_deref().map(|case| one_line(case, MOST_OUTPUT)),
+        "case": case_line(finding).map(|line| one_line(&line, MOST_OUTPUT)),
         "files": files.collect::<Vec<_>>(),
         "expected": program.expected.filter(|_| finding.verdict.is_at_run_time()).map(|it| excerpt(&it, MOST_OUTPUT)),
         "actual": excerpt(&evidence.actual, MOST_OUTPUT),

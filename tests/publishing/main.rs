@@ -1,5 +1,6 @@
 //! Reports, publishing through the real client to a fake GitHub on loopback, merging, and the page.
 
+mod action;
 mod command_line;
 mod fake;
 mod faults;

@@ -102,6 +102,6 @@ fn outside_text_stays_text_in_a_linked_finding() {
         return [document.title, all('img').length, all('script').length, shown.length,
             document.querySelector('main').textContent.includes(String.fromCharCode(27))];";
     let steps = steps.replace("<script>", r"\x3cscript>");
-    assert_eq!(in_browser(&runner, "#000000000001", &steps), json!(["dissent findings", 0, 3, 5, false]));
+    assert_eq!(in_browser(&runner, "#000000000001", &steps), json!(["dissent findings", 0, 3, 4, false]));
     assert!(fs::metadata(runner.path().join("page.html")).unwrap().len() < 200_000);
 }
