@@ -26,6 +26,8 @@ pub trait Dialect: Clone + Send + Sync + 'static {
 
     const ARGUMENT: Feature;
     const RESULT: Feature;
+    /// In every site, so that a trigger found here mutes nothing in another generator's programs.
+    const EVERYWHERE: FeatureSet = FeatureSet::EMPTY;
 
     fn sources(&self, signatures: &[Signature<Self::Type>]) -> Vec<Source>;
 

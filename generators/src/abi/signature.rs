@@ -60,7 +60,7 @@ impl<T: Clone + PartialEq> Signature<T> {
             .map(|(value, own)| own | value.uses | FeatureSet::of(&[value.role]) | self.behaviours)
             .collect();
         sites.push(self.behaviours);
-        sites
+        sites.into_iter().map(|site| site | D::EVERYWHERE).collect()
     }
 
     /// Whether each value is more than scenery. Plain arguments use up registers, or are the
