@@ -36,7 +36,8 @@ fn reduced(mut case: SharedCase, trigger: &Trigger) -> SharedCase {
 
 #[test]
 fn a_seed_keeps_its_bytes() {
-    let hash = |generator| blake3::hash(text(&case(generator, 1, |_| {})).as_bytes()).to_hex()[..12].to_owned();
+    let hash =
+        |generator| blake3::hash(text(&case(generator, 1, |_| {})).as_bytes()).to_hex()[..12].to_owned();
     assert_eq!(GENERATORS.map(hash), ["GOLDEN_C", "GOLDEN_GO"], "raise the generator's version");
 }
 
@@ -45,7 +46,9 @@ fn every_feature_occurs() {
     let with_pragma = GoOptions { pragma: Some("registerparams".into()), ..GoOptions::default() };
     let cases = GENERATORS.into_iter().flat_map(|generator| (0..12).map(move |seed| (generator, seed)));
     let seen: FeatureSet = cases
-        .map(|(generator, seed)| case(generator, seed, |profile| profile.go = Some(with_pragma.clone())).features())
+        .map(|(generator, seed)| {
+            case(generator, seed, |profile| profile.go = Some(with_pragma.clone())).features()
+        })
         .collect();
     let is_ours = |feature: &Feature| feature.name().starts_with("abi-") || feature.name().starts_with("go-");
     assert_eq!(Feature::all().filter(is_ours).collect::<FeatureSet>() - seen, FeatureSet::EMPTY);
@@ -70,9 +73,10 @@ fn any_feature_can_be_switched_off() {
 
 #[test]
 fn muting_takes_out_the_combination_and_leaves_its_features() {
-    for (generator, names) in
-        [(Generator::AbiC, ["abi-result", "abi-mixed-words"]), (Generator::AbiGo, ["go-equality", "go-struct"])]
-    {
+    for (generator, names) in [
+        (Generator::AbiC, ["abi-result", "abi-mixed-words"]),
+        (Generator::AbiGo, ["go-equality", "go-struct"]),
+    ] {
         let muted = trigger(&names);
         let whole = case(generator, 1, |profile| profile.focus = muted.features());
         let absent = trigger(&["goto"]);
@@ -131,8 +135,13 @@ fn suspects_follow_the_output() {
 #[test]
 fn masks_select_functions_and_leave_them_as_they_were() {
     let with = |package_mask, function_mask| {
-        let options =
-            GoOptions { packages: 3, functions: Some(5), package_mask, function_mask, ..GoOptions::default() };
+        let options = GoOptions {
+            packages: 3,
+            functions: Some(5),
+            package_mask,
+            function_mask,
+            ..GoOptions::default()
+        };
         case(Generator::AbiGo, 4, |profile| profile.go = Some(options))
     };
     let (whole, masked) = (with(vec![], vec![]), with(vec![1], vec![3, 4]));

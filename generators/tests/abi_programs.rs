@@ -65,7 +65,10 @@ fn c_pairs_pass_between_gcc_levels_and_under_sanitizers() {
 #[test]
 fn edited_c_pairs_pass() {
     for seed in 0..12 {
-        assert_passes(&wandered(small(Generator::AbiC, seed, 2).generate(), seed), &format!("{GCC} *.c; ./a.out"));
+        assert_passes(
+            &wandered(small(Generator::AbiC, seed, 2).generate(), seed),
+            &format!("{GCC} *.c; ./a.out"),
+        );
     }
 }
 
@@ -73,8 +76,9 @@ fn edited_c_pairs_pass() {
 fn a_freestanding_c89_pair_needs_nothing_more() {
     let mut recipe = small(Generator::AbiC, 5, 60);
     recipe.profile.freestanding = true;
-    recipe.profile.without =
-        Feature::all().filter(|feature| feature.standard() != dissent_generators::Standard::C89).collect::<FeatureSet>();
+    recipe.profile.without = Feature::all()
+        .filter(|feature| feature.standard() != dissent_generators::Standard::C89)
+        .collect::<FeatureSet>();
     let script = "gcc -std=c89 -pedantic-errors -Wno-psabi -ffreestanding -c *.c
         nm -u *.o | grep -v -e ' f[0-9]' -e dissent_put -e '\\.o:' -e '^$' -e GLOBAL_OFFSET -e stack_chk && exit
         echo 'int putchar(int); void dissent_put(int byte) { putchar(byte); }' > put.c
@@ -120,7 +124,8 @@ fn edited_go_programs_pass() {
 
 #[test]
 fn every_way_of_comparing_go_values_sees_a_changed_one() {
-    const COMPARISONS: [Feature; 3] = [Feature::GO_PARTLY_USED, Feature::GO_EQUALITY, Feature::GO_REFLECT_COMPARE];
+    const COMPARISONS: [Feature; 3] =
+        [Feature::GO_PARTLY_USED, Feature::GO_EQUALITY, Feature::GO_REFLECT_COMPARE];
     for comparison in COMPARISONS {
         let mut recipe = small(Generator::AbiGo, 1, 8);
         recipe.profile.focus = FeatureSet::of(&[comparison, Feature::GO_STRUCT, Feature::GO_BOOL]);
@@ -133,7 +138,8 @@ fn every_way_of_comparing_go_values_sees_a_changed_one() {
         };
         let output = output_of(&case, GO, sabotage);
         assert!(case.features().contains(comparison));
-        let is_of_this_kind = |line: &&str| line.contains(": expected T") == (comparison == Feature::GO_EQUALITY);
+        let is_of_this_kind =
+            |line: &&str| line.contains(": expected T") == (comparison == Feature::GO_EQUALITY);
         let mut complaints = output.lines().filter(|line| line.starts_with('F') && line.contains("false"));
         assert!(complaints.any(|line| is_of_this_kind(&line)), "{comparison}: {output}");
     }

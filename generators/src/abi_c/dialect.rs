@@ -107,7 +107,9 @@ impl C {
             let (before, demand) = (used, Demand::of(&value.ty, &self.target));
             let place = match value.role {
                 Feature::ABI_RESULT => used.place_result(&demand),
-                _ if is_passed(value) => used.place_argument(&demand) | FeatureSet::of(&[Feature::ABI_ARGUMENT]),
+                _ if is_passed(value) => {
+                    used.place_argument(&demand) | FeatureSet::of(&[Feature::ABI_ARGUMENT])
+                }
                 _ => FeatureSet::EMPTY,
             };
             (before, place | demand.features)
@@ -117,8 +119,10 @@ impl C {
 
     /// The signature with fillers for all that comes before the value at this position.
     fn after_fillers(&self, signature: &Signature, at: usize, longs: usize, doubles: usize) -> Signature {
-        let [long, double] = self.plain().map(|shape| Value { checked: false, ..Value::new(shape, Feature::ABI_ARGUMENT) });
-        signature.changed(|new| drop(new.values.splice(..at, [vec![long; longs], vec![double; doubles]].concat())))
+        let [long, double] =
+            self.plain().map(|shape| Value { checked: false, ..Value::new(shape, Feature::ABI_ARGUMENT) });
+        signature
+            .changed(|new| drop(new.values.splice(..at, [vec![long; longs], vec![double; doubles]].concat())))
     }
 
     fn last_telling_argument(&self, signature: &Signature) -> Option<usize> {
@@ -167,7 +171,8 @@ impl Dialect for C {
                 last.ty = self.promoted(&last.ty);
             }
         } else {
-            signature.behaviours = signature.behaviours - FeatureSet::of(&[Feature::VARARGS, Feature::ABI_VA_LIST]);
+            signature.behaviours =
+                signature.behaviours - FeatureSet::of(&[Feature::VARARGS, Feature::ABI_VA_LIST]);
         }
         if self.forbidden.contains(Feature::FUNCTION_POINTER) {
             signature.behaviours.remove(Feature::ABI_CALLBACK);
@@ -178,7 +183,8 @@ impl Dialect for C {
     fn value_features(&self, signature: &Signature) -> Vec<FeatureSet> {
         let features = |(value, (_, place)): (&Value, (Used, FeatureSet))| {
             let mut features = (value.ty.features(&self.target) - UNSPOKEN) | place;
-            let by_value = if value.role == Self::RESULT { Feature::STRUCT_RETURN } else { Feature::STRUCT_ARGUMENT };
+            let by_value =
+                if value.role == Self::RESULT { Feature::STRUCT_RETURN } else { Feature::STRUCT_ARGUMENT };
             // They say nothing that the role does not, so they are named only to keep them out.
             let is_kept_out = self.forbidden.contains(by_value) && value.role != Feature::ABI_GLOBAL;
             features.insert_if(is_kept_out && value.ty.kind().is_none(), by_value);
@@ -218,7 +224,8 @@ impl Dialect for C {
             let longs = (INTEGER_REGISTERS - 2..INTEGER_REGISTERS + 2).map(|longs| (longs, 0));
             let doubles = (FLOAT_REGISTERS - 1..=FLOAT_REGISTERS).map(|doubles| (0, doubles));
             // A smaller aggregate needs more fillers to meet the same edge.
-            let one_word = signature.changed(|new| new.values[at].ty = Shape::structure([Shape::long(&self.target)]));
+            let one_word =
+                signature.changed(|new| new.values[at].ty = Shape::structure([Shape::long(&self.target)]));
             for (longs, doubles) in longs.chain(doubles) {
                 rearranged.push(self.after_fillers(signature, at, longs, doubles));
                 if signature.values[at].ty.kind().is_none() {

@@ -17,10 +17,12 @@ const RUN_APART: &str = include_str!("helpers/run_apart.c.txt");
 
 pub fn sources(dialect: &C, signatures: &[Signature]) -> Vec<Source> {
     let mut unit = Unit::new(dialect.target);
-    let lower = |signature: &Signature| signature.values.iter().map(|value| value.ty.lower(&mut unit)).collect();
+    let lower =
+        |signature: &Signature| signature.values.iter().map(|value| value.ty.lower(&mut unit)).collect();
     let lowered: Vec<_> = signatures.iter().map(lower).collect();
     let (run, mut output) = (Run::default(), Output::default());
-    let types = Types { unit: &unit, printer: RefCell::new(Printer::new(&unit, &run, dialect.harness, &mut output)) };
+    let types =
+        Types { unit: &unit, printer: RefCell::new(Printer::new(&unit, &run, dialect.harness, &mut output)) };
     let say = |line| format!("{}(\"{line}\\n\");", if dialect.freestanding { "say" } else { "printf" });
 
     let alone = signatures.len() == 1;
@@ -64,10 +66,13 @@ pub fn sources(dialect: &C, signatures: &[Signature]) -> Vec<Source> {
 }
 
 fn main(dialect: &C, names: &[String], say: impl Fn(&'static str) -> String) -> String {
-    let can_fork = [Feature::LIBRARY_CALL, Feature::FUNCTION_POINTER].map(|feature| !dialect.forbidden.contains(feature));
+    let can_fork = [Feature::LIBRARY_CALL, Feature::FUNCTION_POINTER]
+        .map(|feature| !dialect.forbidden.contains(feature));
     if !dialect.freestanding && can_fork == [true; 2] && !names.is_empty() {
         let rows: String = names.iter().map(|name| format!("    {{ \"{name}\", call_{name} }},\n")).collect();
-        return format!("\nstatic struct {{ const char *name; void (*call)(void); }} calls[] = {{\n{rows}}};\n\n{RUN_APART}");
+        return format!(
+            "\nstatic struct {{ const char *name; void (*call)(void); }} calls[] = {{\n{rows}}};\n\n{RUN_APART}"
+        );
     }
     let calls: String = names.iter().map(|name| format!("    call_{name}();\n    {}\n", say(DONE))).collect();
     let end = if dialect.freestanding { format!("    {}\n", say("end")) } else { String::new() };

@@ -52,7 +52,13 @@ pub struct Function<'a, 'unit> {
 
 impl<'a, 'unit> Function<'a, 'unit> {
     /// `lowered` are the types of the signature's values.
-    pub fn new(dialect: &'a C, types: &'a Types<'unit>, signature: &'a Signature, lowered: Vec<Type>, alone: bool) -> Self {
+    pub fn new(
+        dialect: &'a C,
+        types: &'a Types<'unit>,
+        signature: &'a Signature,
+        lowered: Vec<Type>,
+        alone: bool,
+    ) -> Self {
         let mut pattern = Pattern::new(signature.salt);
         let spell = |(at, (value, ty)): (usize, (&'a Value, Type))| {
             let letter = match value.role {
@@ -63,7 +69,8 @@ impl<'a, 'unit> Function<'a, 'unit> {
             };
             let top_bit = value.has(Feature::ABI_TOP_BIT);
             let field_name = &|record, position| types.printer.borrow().field_name(record, position);
-            let leaves = Filler { layouts: types.unit.layouts(), field_name, pattern: &mut pattern, top_bit }.leaves(&ty, "");
+            let leaves = Filler { layouts: types.unit.layouts(), field_name, pattern: &mut pattern, top_bit }
+                .leaves(&ty, "");
             Spelled { value, name: format!("{letter}{at}"), ty, leaves }
         };
         let values = signature.values.iter().zip(lowered).enumerate().map(spell).collect();
@@ -92,9 +99,13 @@ impl<'a, 'unit> Function<'a, 'unit> {
 
     /// The named parameters, and then `last`.
     fn head(&self, name: &str, last: Option<String>) -> String {
-        let named = self.in_role(Feature::ABI_ARGUMENT).map(|argument| self.declare(&argument.ty, &argument.name));
+        let named =
+            self.in_role(Feature::ABI_ARGUMENT).map(|argument| self.declare(&argument.ty, &argument.name));
         let list = named.chain(last).collect::<Vec<_>>().join(", ");
-        self.declare(&self.result_type(), &format!("{name}({})", if list.is_empty() { "void" } else { &list }))
+        self.declare(
+            &self.result_type(),
+            &format!("{name}({})", if list.is_empty() { "void" } else { &list }),
+        )
     }
 
     /// A call that passes the named parameters on, and then `last`.
@@ -117,7 +128,8 @@ impl<'a, 'unit> Function<'a, 'unit> {
     }
 
     fn start_list(&self, body: &mut Body) {
-        let last_named = self.in_role(Feature::ABI_ARGUMENT).next_back().map_or("", |argument| &argument.name);
+        let last_named =
+            self.in_role(Feature::ABI_ARGUMENT).next_back().map_or("", |argument| &argument.name);
         body.declarations.push("va_list list;".to_owned());
         body.statements.push(format!("va_start(list, {last_named});"));
     }
@@ -130,7 +142,9 @@ impl<'a, 'unit> Function<'a, 'unit> {
                 let all = u64::MAX >> (64 - self.dialect.target.long_size * 8);
                 let (upper, lower) = ((0xa5a5_a5a5_a5a5_a5a5 << int.bits) & all, (1_u64 << int.bits) - 1);
                 let literal = &leaf.literal;
-                body.declarations.push(format!("static volatile unsigned long {name} = {upper:#x}UL | ({literal} & {lower:#x}UL);"));
+                body.declarations.push(format!(
+                    "static volatile unsigned long {name} = {upper:#x}UL | ({literal} & {lower:#x}UL);"
+                ));
                 format!("({}){name}", self.declare(&spelled.ty, ""))
             }
             ([leaf], _) if leaf.is_whole() => leaf.literal.clone(),
@@ -146,8 +160,10 @@ impl<'a, 'unit> Function<'a, 'unit> {
     fn check(&self, spelled: &Spelled<'_>, whole: &str, occasion: &str, body: &mut Body) {
         for leaf in spelled.leaves.iter().filter(|_| spelled.value.checked) {
             let (actual, literal) = (leaf.of(whole), &leaf.literal);
-            let complaint = format!("{}: {}{occasion}: expected {literal}", self.name, leaf.label(&spelled.name));
-            body.statements.push(format!("if ({actual} != {literal}) {}", self.report(&complaint, &actual, leaf.shown)));
+            let complaint =
+                format!("{}: {}{occasion}: expected {literal}", self.name, leaf.label(&spelled.name));
+            body.statements
+                .push(format!("if ({actual} != {literal}) {}", self.report(&complaint, &actual, leaf.shown)));
         }
     }
 
@@ -189,7 +205,8 @@ impl<'a, 'unit> Function<'a, 'unit> {
         let offset = types::Int::size_t(&self.dialect.target);
         let remainder = format!("(({})address % 16)", self.declare(&offset.into(), ""));
         let complaint = format!("{}: stack misalignment: expected 0", self.name);
-        body.statements.push(format!("if {remainder} {}", self.report(&complaint, &remainder, Shown::Int(offset))));
+        body.statements
+            .push(format!("if {remainder} {}", self.report(&complaint, &remainder, Shown::Int(offset))));
     }
 
     fn overwritten(&self) -> impl Iterator<Item = &Spelled<'a>> {
@@ -200,7 +217,8 @@ impl<'a, 'unit> Function<'a, 'unit> {
     fn finish(&self, body: &mut Body) {
         body.declarations.extend(self.overwritten().next().map(|_| "unsigned at;".to_owned()));
         for Spelled { name, .. } in self.overwritten() {
-            body.statements.push(format!("for (at = 0; at < sizeof {name}; at++) ((volatile char *)&{name})[at] = 0;"));
+            body.statements
+                .push(format!("for (at = 0; at < sizeof {name}; at++) ((volatile char *)&{name})[at] = 0;"));
         }
         if let Some(result) = self.result() {
             let value = self.produce(result, body);
@@ -271,17 +289,21 @@ impl<'a, 'unit> Function<'a, 'unit> {
         self.call(&format!("{callee}({})", arguments.join(", ")), &mut body);
         self.check_all(Feature::ABI_RESULT, &mut body);
         self.check_all(Feature::ABI_LIVE, &mut body);
-        self.overwritten().for_each(|argument| self.check(argument, &argument.name, " after the call", &mut body));
+        self.overwritten()
+            .for_each(|argument| self.check(argument, &argument.name, " after the call", &mut body));
         (text, body)
     }
 
     fn call(&self, call: &str, body: &mut Body) {
-        let Some(Spelled { name, ty, .. }) = self.result() else { return body.statements.push(format!("{call};")) };
+        let Some(Spelled { name, ty, .. }) = self.result() else {
+            return body.statements.push(format!("{call};"));
+        };
         body.declarations.push(format!("{};", self.declare(ty, name)));
         body.statements.push(format!("{name} = {call};"));
     }
 }
 
 fn assign(spelled: &Spelled<'_>, whole: &str, body: &mut Body) {
-    body.statements.extend(spelled.leaves.iter().map(|leaf| format!("{} = {};", leaf.of(whole), leaf.literal)));
+    body.statements
+        .extend(spelled.leaves.iter().map(|leaf| format!("{} = {};", leaf.of(whole), leaf.literal)));
 }

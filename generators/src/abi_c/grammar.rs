@@ -3,11 +3,11 @@
 use super::dialect::{C, Signature, Value};
 use super::placement::{Demand, FLOAT_REGISTERS, INTEGER_REGISTERS, Used};
 use super::shape::{Aggregate, Member, Shape};
+use crate::Feature;
 use crate::abi::Swarm;
 use crate::c::record::{Alignment, Packing};
 use crate::c::types::{Float, Int, Kind, Rank, Type};
 use crate::draw::Draw;
-use crate::Feature;
 
 /// Percentages of functions.
 const BEHAVIOURS: [(Feature, usize); 4] = [
@@ -35,7 +35,9 @@ const SCALARS: [(Option<Feature>, usize, Make); 16] = [
     (Some(Feature::INT128), 4, |grammar, draw| grammar.int(Rank::Int128, draw)),
     (Some(Feature::BIT_INT), 3, |_, draw| {
         let most = *draw.pick(&[16, 64, 128]);
-        Shape::Scalar(Int { rank: Rank::BitInt, signed: draw.percent(50), bits: draw.between(2, most) as u8 }.into())
+        Shape::Scalar(
+            Int { rank: Rank::BitInt, signed: draw.percent(50), bits: draw.between(2, most) as u8 }.into(),
+        )
     }),
     (Some(Feature::POINTER), 4, |_, _| Shape::Scalar(Type::VOID.pointer())),
     (Some(Feature::FLOATING), 14, |_, _| Shape::float(Float::Double)),
@@ -43,7 +45,9 @@ const SCALARS: [(Option<Feature>, usize, Make); 16] = [
     (Some(Feature::LONG_DOUBLE), 4, |_, _| Shape::float(Float::Long)),
     (Some(Feature::FLOAT16), 2, |_, _| Shape::float(Float::Half)),
     (Some(Feature::COMPLEX), 3, |_, draw| {
-        Shape::Scalar(Kind::Complex(*draw.pick(&[Float::Single, Float::Single, Float::Double, Float::Long])).into())
+        Shape::Scalar(
+            Kind::Complex(*draw.pick(&[Float::Single, Float::Single, Float::Double, Float::Long])).into(),
+        )
     }),
     (Some(Feature::VECTOR), 2, |grammar, draw| grammar.vector(draw)),
 ];
@@ -119,13 +123,17 @@ impl Grammar<'_> {
                 && (!is_aggregate || shape.size(&self.dialect.target) <= largest)
                 && self.dialect.allows(shape)
         };
-        let mut attempts = (0..6).map(|_| if is_aggregate { self.record(0, draw) } else { self.scalar(draw) });
+        let mut attempts =
+            (0..6).map(|_| if is_aggregate { self.record(0, draw) } else { self.scalar(draw) });
         attempts.find(fits).unwrap_or(Shape::long(&self.dialect.target))
     }
 
     fn scalar(&self, draw: &mut Draw) -> Shape {
-        let weight = |(feature, usual, _): &(Option<_>, _, _)| feature.map_or(*usual, |on| self.swarm.weight(on, *usual));
-        draw.weighted(&SCALARS, weight).map_or(Shape::long(&self.dialect.target), |(_, _, make)| make(self, draw))
+        let weight = |(feature, usual, _): &(Option<_>, _, _)| {
+            feature.map_or(*usual, |on| self.swarm.weight(on, *usual))
+        };
+        draw.weighted(&SCALARS, weight)
+            .map_or(Shape::long(&self.dialect.target), |(_, _, make)| make(self, draw))
     }
 
     fn int(&self, rank: Rank, draw: &mut Draw) -> Shape {
@@ -136,7 +144,12 @@ impl Grammar<'_> {
     fn vector(&self, draw: &mut Draw) -> Shape {
         let target = &self.dialect.target;
         let int = |rank| Type::from(Int::new(target, rank, true));
-        let lanes = [(Float::Single.into(), 4), (Float::Double.into(), 8), (int(Rank::Int), 4), (int(Rank::Short), 2)];
+        let lanes = [
+            (Float::Single.into(), 4),
+            (Float::Double.into(), 8),
+            (int(Rank::Int), 4),
+            (int(Rank::Short), 2),
+        ];
         let (lane, size): &(Type, u8) = draw.pick(&lanes);
         Shape::Scalar(Kind::Vector(lane.clone().into(), (*draw.pick(&[8, 16, 16]) / size).max(2)).into())
     }
@@ -172,17 +185,27 @@ impl Grammar<'_> {
             shape = Shape::Array(Box::new(shape), draw.between(1, longest));
         }
         let attribute = draw.percent(50);
-        let is_aligned = self.swarm.chance(if attribute { Feature::ALIGNED } else { Feature::ALIGNAS }, 2, draw);
-        Member { align: is_aligned.then(|| Alignment { bytes: *draw.pick(&[4, 8, 16, 32]), attribute }), ..shape.into() }
+        let is_aligned =
+            self.swarm.chance(if attribute { Feature::ALIGNED } else { Feature::ALIGNAS }, 2, draw);
+        Member {
+            align: is_aligned.then(|| Alignment { bytes: *draw.pick(&[4, 8, 16, 32]), attribute }),
+            ..shape.into()
+        }
     }
 
     fn bit_field(&self, draw: &mut Draw) -> Member {
         let is_typed = self.swarm.chance(Feature::TYPED_BIT_FIELD, 50, draw);
-        let rank = if is_typed { *draw.pick(&[Rank::Char, Rank::Short, Rank::Long, Rank::Bool]) } else { Rank::Int };
+        let rank =
+            if is_typed { *draw.pick(&[Rank::Char, Rank::Short, Rank::Long, Rank::Bool]) } else { Rank::Int };
         let shape = self.int(rank, draw);
         let named = !self.swarm.chance(Feature::UNNAMED_BIT_FIELD, 25, draw);
         let is_zero = !named && self.swarm.chance(Feature::ABI_ZERO_WIDTH, 35, draw);
         let widest = shape.as_int().map_or(1, |int| int.bits.into());
-        Member { shape, bits: Some(if is_zero { 0 } else { draw.between(1, widest) as u8 }), named, align: None }
+        Member {
+            shape,
+            bits: Some(if is_zero { 0 } else { draw.between(1, widest) as u8 }),
+            named,
+            align: None,
+        }
     }
 }

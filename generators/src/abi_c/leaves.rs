@@ -54,7 +54,9 @@ impl Filler<'_> {
         let named = layouts.record(id).fields.iter().enumerate();
         let mut fields: Vec<_> = named.filter_map(|(at, field)| Some((field_name(id, at)?, field))).collect();
         if layouts.record(id).is_union {
-            fields.sort_by_key(|(_, field)| Reverse(field.bits.map_or(8 * layouts.size(&field.ty), usize::from)));
+            fields.sort_by_key(|(_, field)| {
+                Reverse(field.bits.map_or(8 * layouts.size(&field.ty), usize::from))
+            });
             fields.truncate(1);
         }
         let of_field = |(name, field): (String, &Field)| match field.bits {
@@ -67,12 +69,16 @@ impl Filler<'_> {
     fn unstructured(&mut self, ty: &Type, bits: Option<u8>, path: &str) -> Vec<Leaf> {
         let leaf = |part, literal, shown| Leaf { part, path: path.to_owned(), literal, shown };
         match &ty.kind {
-            Kind::Int(int) => vec![leaf("", self.int(*int, bits.unwrap_or(int.bits).into()), Shown::Int(*int))],
-            Kind::Float(float) => vec![leaf("", self.float(*float), Shown::Float)],
-            Kind::Complex(float) => ["__real__ ", "__imag__ "].map(|part| leaf(part, self.float(*float), Shown::Float)).into(),
-            Kind::Array(element, _) | Kind::Vector(element, _) => {
-                (0..ty.length().unwrap_or(0)).flat_map(|at| self.leaves(element, &format!("{path}[{at}]"))).collect()
+            Kind::Int(int) => {
+                vec![leaf("", self.int(*int, bits.unwrap_or(int.bits).into()), Shown::Int(*int))]
             }
+            Kind::Float(float) => vec![leaf("", self.float(*float), Shown::Float)],
+            Kind::Complex(float) => {
+                ["__real__ ", "__imag__ "].map(|part| leaf(part, self.float(*float), Shown::Float)).into()
+            }
+            Kind::Array(element, _) | Kind::Vector(element, _) => (0..ty.length().unwrap_or(0))
+                .flat_map(|at| self.leaves(element, &format!("{path}[{at}]")))
+                .collect(),
             _ => {
                 let address = Int::size_t(self.layouts.target);
                 vec![leaf("", format!("(void *){}", self.int(address, address.bits.into())), Shown::Pointer)]
@@ -88,7 +94,11 @@ impl Filler<'_> {
             Rank::Enum(_) => self.pattern.signed(15, self.top_bit).to_string(),
             Rank::Int128 | Rank::BitInt => {
                 let sign = if int.signed { "" } else { "unsigned " };
-                let name = if int.rank == Rank::Int128 { "__int128".to_owned() } else { format!("_BitInt({width})") };
+                let name = if int.rank == Rank::Int128 {
+                    "__int128".to_owned()
+                } else {
+                    format!("_BitInt({width})")
+                };
                 if width <= 64 {
                     return format!("({sign}{name}){}", self.int(Int { rank: Rank::LongLong, ..int }, width));
                 }
@@ -113,7 +123,11 @@ impl Filler<'_> {
 
     /// A `long double` gets no more bits than a `double`, which some compilers compute it in.
     fn float(&mut self, float: Float) -> String {
-        let double = if self.layouts.target.long_double_size == 4 || self.layouts.target.int_size == 2 { 24 } else { 53 };
+        let double = if self.layouts.target.long_double_size == 4 || self.layouts.target.int_size == 2 {
+            24
+        } else {
+            53
+        };
         let (prefix, precision, suffix) = match float {
             Float::Half => ("(_Float16)", 11, ""),
             Float::Single => ("", 24, "f"),

@@ -22,9 +22,11 @@ const HOSTED_SCALE: usize = 4;
 pub fn generate(profile: &Profile, streams: Streams<'_>) -> SharedCase {
     let dialect = dialect::C::new(profile);
     let features = Feature::all().filter(|feature| feature.language() == Language::C);
-    let grammar = grammar::Grammar { dialect: &dialect, swarm: Swarm::new(features, profile, &mut streams(0)) };
+    let grammar =
+        grammar::Grammar { dialect: &dialect, swarm: Swarm::new(features, profile, &mut streams(0)) };
     // A signature takes about a kilobyte in each file.
     let count = usize::from(profile.kilobytes) * if profile.freestanding { 1 } else { HOSTED_SCALE };
-    let signatures = (0..count.max(1)).map(|number| grammar.signature(number, &mut streams(number as u64 + 1)));
+    let signatures =
+        (0..count.max(1)).map(|number| grammar.signature(number, &mut streams(number as u64 + 1)));
     Suite::generated(dialect.clone(), signatures)
 }

@@ -54,13 +54,17 @@ impl Words {
                     match field.bits.map(usize::from) {
                         None => self.add(layouts, &field.ty, offset + start / 8),
                         Some(0) => {}
-                        Some(bits) => mark(&mut self.integer, offset + start / 8..offset + (start + bits).div_ceil(8)),
+                        Some(bits) => {
+                            mark(&mut self.integer, offset + start / 8..offset + (start + bits).div_ceil(8))
+                        }
                     }
                 }
                 return;
             }
             Kind::Float(Float::Long) | Kind::Complex(Float::Long) => self.long_double = true,
-            Kind::Float(_) | Kind::Complex(_) | Kind::Vector(..) => mark(&mut self.float, offset..offset + size),
+            Kind::Float(_) | Kind::Complex(_) | Kind::Vector(..) => {
+                mark(&mut self.float, offset..offset + size)
+            }
             _ => mark(&mut self.integer, offset..offset + size),
         }
         self.misaligned |= !offset.is_multiple_of(layouts.align(ty));
@@ -92,10 +96,14 @@ impl Demand {
         }
         if is_aggregate && !in_memory {
             features.insert_if(integers > 0 && floats > 0, Feature::ABI_MIXED_WORDS);
-            features.insert_if(count(&|word| words.integer[word] && words.float[word]) > 0, Feature::ABI_SHARED_WORD);
+            features.insert_if(
+                count(&|word| words.integer[word] && words.float[word]) > 0,
+                Feature::ABI_SHARED_WORD,
+            );
             features.insert_if(integers + floats < size.div_ceil(WORD), Feature::ABI_PADDING_WORD);
         }
-        let returns_in_memory = is_aggregate && (!is_small || words.misaligned || (words.long_double && integers + floats > 0));
+        let returns_in_memory =
+            is_aggregate && (!is_small || words.misaligned || (words.long_double && integers + floats > 0));
         let floats = if matches!(shape.kind(), Some(Kind::Vector(..))) { 1 } else { floats };
         Self { integers, floats, size, align, in_memory, returns_in_memory, features }
     }
@@ -122,7 +130,10 @@ impl Used {
             let takes_last = (demand.integers > 0 && integers == INTEGER_REGISTERS)
                 || (demand.floats > 0 && floats == FLOAT_REGISTERS);
             features.insert_if(takes_last, Feature::ABI_LAST_REGISTER);
-            features.insert_if(integers + 1 >= INTEGER_REGISTERS || floats + 1 >= FLOAT_REGISTERS, Feature::ABI_CROWDED);
+            features.insert_if(
+                integers + 1 >= INTEGER_REGISTERS || floats + 1 >= FLOAT_REGISTERS,
+                Feature::ABI_CROWDED,
+            );
             features.insert_if(self.stack > 0, Feature::ABI_AFTER_SPILL);
             (self.integers, self.floats) = (integers, floats);
             return features;

@@ -23,7 +23,8 @@ fn inner_weight(shape: &Shape) -> u64 {
         Shape::Record(record) => {
             let of_member = |member: &Member| {
                 let bits = member.bits.map_or(0, |bits| 20 + u64::from(bits.abs_diff(1).div_ceil(8)));
-                let align = member.align.map_or(0, |align| 40 + u64::from(align.bytes) + u64::from(!align.attribute));
+                let align =
+                    member.align.map_or(0, |align| 40 + u64::from(align.bytes) + u64::from(!align.attribute));
                 2 + inner_weight(&member.shape) + bits + 10 * u64::from(!member.named) + align
             };
             let packing = match record.packing {
@@ -139,7 +140,11 @@ fn simpler_records(record: &Aggregate, target: &Target) -> Vec<Shape> {
     shapes.extend(with_one_member(record, |member| {
         let same = || member.clone();
         let halved = member.align.map(|align| Alignment { bytes: align.bytes / 2, ..align });
-        let mut members = vec![member.shape.clone().into(), Member { named: true, ..same() }, Member { align: halved, ..same() }];
+        let mut members = vec![
+            member.shape.clone().into(),
+            Member { named: true, ..same() },
+            Member { align: halved, ..same() },
+        ];
         if let Some(bits) = member.bits {
             members.extend([1, bits / 2].map(|bits| Member { bits: Some(bits), ..same() }));
             members.push(Member { shape: Shape::int(target, Rank::Int, true), bits: Some(1), ..same() });
@@ -170,12 +175,17 @@ fn related_scalars(ty: &Type, target: &Target) -> Vec<Shape> {
         }
         Kind::Float(_) => [Float::Double, Float::Single].map(Shape::float).to_vec(),
         Kind::Complex(float) => {
-            let others = [Float::Double, Float::Single].map(|float| Shape::Scalar(Kind::Complex(float).into()));
+            let others =
+                [Float::Double, Float::Single].map(|float| Shape::Scalar(Kind::Complex(float).into()));
             others.into_iter().chain([Shape::float(*float)]).collect()
         }
         Kind::Vector(lane, _) => {
             let of_doubles = Kind::Vector(Type::from(Float::Double).into(), 2);
-            vec![Shape::Scalar((**lane).clone()), Shape::float(Float::Double), Shape::Scalar(of_doubles.into())]
+            vec![
+                Shape::Scalar((**lane).clone()),
+                Shape::float(Float::Double),
+                Shape::Scalar(of_doubles.into()),
+            ]
         }
         _ => Vec::new(),
     }
@@ -198,7 +208,8 @@ pub fn alike(shape: &Shape, target: &Target) -> Vec<Shape> {
             }
             if let (Some(bytes), Some(first)) = (record.align, record.members.first()) {
                 let mut moved = Aggregate { align: None, ..record.clone() };
-                moved.members[0] = Member { align: Some(Alignment { bytes, attribute: false }), ..first.clone() };
+                moved.members[0] =
+                    Member { align: Some(Alignment { bytes, attribute: false }), ..first.clone() };
                 shapes.push(Shape::Record(moved));
             }
             shapes

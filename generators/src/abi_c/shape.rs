@@ -2,8 +2,8 @@
 
 use crate::c::record::{Alignment, Field, Layouts, Packing, Record};
 use crate::c::tree::Unit;
-use crate::c::types::{Float, Int, Kind, Rank, RecordId, Type};
 use crate::c::type_features::DeepFeatures;
+use crate::c::types::{Float, Int, Kind, Rank, RecordId, Type};
 use crate::{Feature, FeatureSet, Target};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -52,7 +52,10 @@ impl Shape {
     }
 
     pub fn structure(members: impl IntoIterator<Item = Self>) -> Self {
-        Self::Record(Aggregate { members: members.into_iter().map(Member::from).collect(), ..Aggregate::default() })
+        Self::Record(Aggregate {
+            members: members.into_iter().map(Member::from).collect(),
+            ..Aggregate::default()
+        })
     }
 
     pub fn kind(&self) -> Option<&Kind> {
@@ -98,7 +101,13 @@ impl Shape {
                     ..Field::new(shape.lower(unit))
                 };
                 let fields = members.iter().map(field).collect();
-                let mut record = Record { is_union: *is_union, fields, packing: *packing, align: *align, ..Record::default() };
+                let mut record = Record {
+                    is_union: *is_union,
+                    fields,
+                    packing: *packing,
+                    align: *align,
+                    ..Record::default()
+                };
                 record.layout = unit.layouts().lay_out(&record);
                 let known = unit.records.iter().position(|other| *other == record);
                 let id = known.unwrap_or(unit.records.len());
@@ -125,7 +134,8 @@ impl Shape {
             for record in layouts.records {
                 let either = FeatureSet::of(&[Feature::BIT_FIELD_LAYOUT, Feature::PACKED_BIT_FIELD_LAYOUT]);
                 for field in &record.fields {
-                    features |= field.bits.map(|_| record.layout.assumes.unwrap_or(either)).unwrap_or_default();
+                    features |=
+                        field.bits.map(|_| record.layout.assumes.unwrap_or(either)).unwrap_or_default();
                     features.insert_if(field.bits == Some(0), Feature::ABI_ZERO_WIDTH);
                     features.insert_if(field.align.is_some(), Feature::ABI_ALIGNED_MEMBER);
                 }
@@ -164,7 +174,8 @@ impl Member {
             let natural = || self.shape.measure(target, |layouts, ty| layouts.align(ty));
             return self.named && self.align.is_none_or(|align| usize::from(align.bytes) >= natural());
         };
-        let holds = |int: Int| bits <= int.bits && !matches!(int.rank, Rank::Enum(_) | Rank::Int128 | Rank::BitInt);
+        let holds =
+            |int: Int| bits <= int.bits && !matches!(int.rank, Rank::Enum(_) | Rank::Int128 | Rank::BitInt);
         self.shape.as_int().is_some_and(holds) && self.align.is_none() && (bits > 0 || !self.named)
     }
 }

@@ -122,6 +122,7 @@ impl Dialect for Go {
 
 fn repair_value(value: &mut Value<Type>) {
     const OF_THE_CALLER: FeatureSet = FeatureSet::of(&[
+        Feature::GO_ALIAS,
         Feature::GO_BLANK_PARAMETER,
         Feature::GO_GENERIC,
         Feature::GO_GLOBAL,
@@ -131,6 +132,9 @@ fn repair_value(value: &mut Value<Type>) {
     if value.has(Feature::GO_BLANK_PARAMETER) {
         value.checked = false;
         value.uses = value.uses & OF_THE_CALLER;
+    }
+    if !value.ty.features().contains(Feature::GO_STRUCT) {
+        value.uses.remove(Feature::GO_ALIAS);
     }
     if value.has(Feature::GO_ZERO_VALUE) {
         value.uses.remove(Feature::GO_TOP_BIT);

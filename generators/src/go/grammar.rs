@@ -24,7 +24,8 @@ const BEHAVIOURS: [(Feature, usize); 13] = [
 ];
 
 /// Percentages of values.
-const USES: [(Feature, usize); 10] = [
+const USES: [(Feature, usize); 11] = [
+    (Feature::GO_ALIAS, 50),
     (Feature::GO_ADDRESS_TAKEN, 6),
     (Feature::GO_ESCAPE, 4),
     (Feature::GO_CAPTURE, 30),

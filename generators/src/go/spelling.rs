@@ -10,6 +10,8 @@ use crate::abi::{Pattern, Value};
 #[derive(Default)]
 pub struct Declarations {
     pub text: String,
+    /// Whether the structs now being spelled are aliases, and not defined types.
+    as_aliases: bool,
     type_names: HashMap<String, String>,
 }
 
@@ -26,7 +28,7 @@ impl Declarations {
                     body += &format!("\t{name} {}\n", self.spell(&field.ty));
                 }
                 // A blank field belongs to its package, so both sides must use the one declaration.
-                self.declare(format!("= struct {{\n{body}}}"))
+                self.declare(format!("{}struct {{\n{body}}}", if self.as_aliases { "= " } else { "" }))
             }
             Type::Wrapped(Wrapper::Interface, _) => "interface{}".to_owned(),
             Type::Wrapped(wrapper, inner) => {
@@ -86,6 +88,7 @@ impl<'a> Spelled<'a> {
         declarations: &mut Declarations,
     ) -> Self {
         let name = format!("{}{at}", if value.role == Feature::GO_RESULT { 'r' } else { 'p' });
+        declarations.as_aliases = value.has(Feature::GO_ALIAS);
         let ty = declarations.spell(&value.ty);
         let mut filler = Filler { value, pattern, declarations, leaves: Vec::new(), elements: Vec::new() };
         let mut source = filler.literal(&value.ty, WHOLE, "");

@@ -162,7 +162,10 @@ impl Type {
                 FeatureSet::of(&[Feature::GO_EMPTY_ARRAY, Feature::GO_ZERO_SIZE])
             }
             Self::Wrapped(wrapper, _) => FeatureSet::of(&[wrapper.feature()]),
-            Self::Map(_) => FeatureSet::of(&[Feature::GO_MAP]),
+            Self::Map(pair) if matches!(pair[0].underlying(), Self::Scalar(_)) => {
+                FeatureSet::of(&[Feature::GO_MAP])
+            }
+            Self::Map(_) => FeatureSet::of(&[Feature::GO_MAP, Feature::GO_COMPOSITE_KEY]),
             Self::Struct(fields) if fields.is_empty() => {
                 FeatureSet::of(&[Feature::GO_EMPTY_STRUCT, Feature::GO_ZERO_SIZE])
             }
@@ -249,7 +252,12 @@ impl Type {
     pub fn alike(&self) -> Vec<Self> {
         self.with_one_step(|ty| match ty {
             Self::Scalar(_) if *ty == INT => Vec::new(),
-            Self::Scalar(scalar) => scalar.relatives().collect(),
+            Self::Scalar(scalar) => {
+                // Any scalar that is not a plain word may do, for its size or its way of comparing.
+                let others =
+                    SCALARS.iter().filter(|other| ["float64", "int8", "string"].contains(&other.name));
+                others.map(Self::Scalar).chain(scalar.relatives()).collect()
+            }
             Self::Struct(fields) if fields.is_empty() => vec![Wrapper::Array(0).around(INT.clone())],
             Self::Wrapped(Wrapper::Array(length @ 1..), inner) => {
                 vec![Self::Struct(vec![Field { blank: false, ty: (**inner).clone() }; *length])]

@@ -50,6 +50,8 @@ crate::feature::vocabulary! { crate::feature::GO_BASE;
     GO_EMPTY_ARRAY "go-empty-array" Type Go "an array of length 0";
     GO_SLICE "go-slice" Type Go "a slice";
     GO_MAP "go-map" Type Go "a map";
+    GO_COMPOSITE_KEY "go-composite-key" Type Go "a composite key";
+    GO_ALIAS "go-alias" Type Go "an alias";
     GO_STRUCT "go-struct" Type Go "a struct";
     GO_EMPTY_STRUCT "go-empty-struct" Type Go "an empty struct";
     GO_ZERO_SIZE "go-zero-size" Type Go "a part of size 0";
