@@ -169,8 +169,9 @@ impl Toolchain {
     /// The usual levels that it accepts and that give different code.
     fn find_levels(&self) -> Result<Vec<String>> {
         let program = Program::new(vec![Source::new("case.c", LEVELS_PROGRAM)], None);
-        let code_at = |level: &'static str| -> Result<Option<(&str, Vec<u8>)>> {
-            let workspace = Workspace::new(&program)?;
+        // One folder for all, since its path may be in the debug information.
+let workspace = Workspace::new(&program)?;
+let code_at = |level: &'static str| -> Result<Option<(&str, Vec<u8>)>> {
             for _ in 0..ATTEMPTS {
                 if workspace.build(self, &Setting::at(level), Patience::Usual)?.passed() {
                     return Ok(Some((level, std::fs::read(workspace.folder().join(EXECUTABLE))?)));
@@ -178,7 +179,7 @@ impl Toolchain {
             }
             Ok(self.accepts(level, &[])?.then(|| (level, level.into())))
         };
-        let built = USUAL_LEVELS.into_par_iter().map(code_at).filter_map(Result::transpose);
+        let built = USUAL_LEVELS.into_iter().map(code_at).filter_map(Result::transpose);
         let built: Vec<(&str, Vec<u8>)> = built.collect::<Result<_>>()?;
         let first_with = |code: &[u8]| built.iter().find(|(_, other)| other == code).map(|(level, _)| *level);
         let mut levels: Vec<&str> = built
