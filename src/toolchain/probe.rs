@@ -170,8 +170,8 @@ impl Toolchain {
     fn find_levels(&self) -> Result<Vec<String>> {
         let program = Program::new(vec![Source::new("case.c", LEVELS_PROGRAM)], None);
         // One folder for all, since its path may be in the debug information.
-let workspace = Workspace::new(&program)?;
-let code_at = |level: &'static str| -> Result<Option<(&str, Vec<u8>)>> {
+        let workspace = Workspace::new(&program)?;
+        let code_at = |level: &'static str| -> Result<Option<(&str, Vec<u8>)>> {
             for _ in 0..ATTEMPTS {
                 if workspace.build(self, &Setting::at(level), Patience::Usual)?.passed() {
                     return Ok(Some((level, std::fs::read(workspace.folder().join(EXECUTABLE))?)));

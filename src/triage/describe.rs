@@ -55,10 +55,10 @@ fn title(verdict: Verdict, reduced: &Reduced, levels: &[String]) -> String {
     };
     let levels: Vec<&str> = levels.iter().map(String::as_str).filter(|level| !level.is_empty()).collect();
     let at = match levels.as_slice() {
-[] => String::new(),
-[first, _, _, _, ..] => format!(", at {first} and {} more levels", levels.len() - 1),
-few => format!(", at {}", listed(few)),
-};
+        [] => String::new(),
+        [first, _, _, _, ..] => format!(", at {first} and {} more levels", levels.len() - 1),
+        few => format!(", at {}", listed(few)),
+    };
     let with =
         if setting.flags.is_empty() { String::new() } else { format!(" with {}", setting.flags.join(" ")) };
     format!("{heading}: {what}{at}{with}")

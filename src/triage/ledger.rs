@@ -8,7 +8,7 @@ use dissent_generators::Trigger;
 use jiff::Timestamp;
 
 use crate::commands::options::Project;
-use crate::console::{say, warn};
+use crate::console::say;
 use crate::finding::{Finding, Sighting, Verdict};
 use crate::judge::Symptom;
 use crate::store::{NewerFormat, Reproducer};
@@ -139,13 +139,10 @@ impl<'a> Ledger<'a> {
         let writer = self.project.store.lock()?;
         let mut state = self.state();
         let signature = state.resolve(signature).map_or(signature, |finding| &finding.signature).to_owned();
-        let mut stored = match writer.get(&signature) {
-            Err(error) if error.is::<NewerFormat>() => {
-                warn(format_args!("{error:#}"));
-                return Ok(None);
-            }
-            stored => stored?,
-        };
+        // What a newer version wrote is left alone, and the finding is only reported.
+let stored = writer.get(&signature);
+let is_newer = stored.as_ref().is_err_and(|error| error.is::<NewerFormat>());
+let mut stored = if is_newer { state.findings.get(&signature).cloned() } else { stored? };
         if let (Some(stored), Some(ours), true) =
             (&mut stored, state.findings.get(&signature), state.unsaved.contains(&signature))
         {
@@ -154,7 +151,7 @@ impl<'a> Ledger<'a> {
         }
         state.unsaved.remove(&signature);
         let Some((finding, reproducer)) = change(stored) else { return Ok(None) };
-        reproducer.map_or_else(|| writer.update(&finding), |reproducer| writer.put(&finding, reproducer))?;
+        if !is_newer { reproducer.map_or_else(|| writer.update(&finding), |reproducer| writer.put(&finding, reproducer))?; }
         state.findings.insert(signature, finding.clone());
         Ok(Some(finding))
     }

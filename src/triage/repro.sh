@@ -5,7 +5,8 @@
 # as `git bisect run` expects. Set CC to try another build of the compiler.
 set -u
 here=$(cd -- "$(dirname -- "$0")" && pwd) || exit 125
-start=$PWD
+cc=${CC:-}
+case ${cc%% *} in [!/]*/*) cc=$PWD/$cc ;; esac
 work=$(mktemp -d) || exit 125
 trap 'rm -rf "$work"' EXIT
 cd "$work" || exit 125
@@ -15,13 +16,13 @@ limited() {
 }
 
 compiler() {
-    cc=${CC:-}
-    case ${cc%% *} in
-    '') limited {{ compile_seconds }} {{ compiler }} "$@" ;;
-    /*) if [ -f "$cc" ]; then set -- "$cc" "$@" && cc=; fi && eval "limited {{ compile_seconds }} $cc \"\$@\"" ;;
-    */*) eval "limited {{ compile_seconds }} \"\$start\"/$cc \"\$@\"" ;;
-    *) eval "limited {{ compile_seconds }} $cc \"\$@\"" ;;
-    esac
+    if [ -z "$cc" ]; then
+        limited {{ compile_seconds }} {{ compiler }} "$@"
+    elif [ -f "$cc" ]; then
+        limited {{ compile_seconds }} "$cc" "$@"
+    else
+        eval "limited {{ compile_seconds }} $cc \"\$@\""
+    fi
 }
 
 # Support files, which the toolchain builds with every program.

@@ -99,7 +99,7 @@ impl Triage<'_> {
             let seconds = (subject.limits.run.time.as_secs_f64() * 1.5).ceil();
             let command = Step { env: Vec::new(), ..run.clone() }.line();
             test.push(format!("(ulimit -f 65536 && limited {seconds} {command} </dev/null >actual.txt)"));
-            test.push(format!("[ $? -eq {} ] || exit 1", failure.setting.exit_status));
+            test.push(format!("status=$? && [ \"$status\" -eq {} ] || exit 1", failure.setting.exit_status));
             if program.expected.is_some() {
                 let filter = if subject.spec.runner.is_empty() {
                     "diff expected.txt actual.txt"

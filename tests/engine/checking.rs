@@ -1,0 +1,81 @@
+//! `dissent check`: who is blamed for what, and for what no one is.
+
+use crate::sandbox::{PRINTS_SIX, Sandbox};
+
+pub const XOR_IS_OR: &str = r"rewrite 's/ \^ / | /g'";
+
+#[test]
+fn a_miscompile_is_a_finding_whose_script_needs_only_the_compiler() {
+    let sandbox = Sandbox::new();
+    sandbox.plant(XOR_IS_OR);
+    let ran = sandbox.run("check six.c --subject ./mycc --json").exits(1);
+    assert_eq!(ran.each("verdict"), ["wrong-code"]);
+    let signature = &ran.each("signature")[0];
+    assert_eq!([sandbox.repro(signature, ""), sandbox.repro(signature, "./mycc")], [Some(1); 2]);
+    assert_eq!(sandbox.repro(signature, "gcc -O1"), Some(0));
+    assert_eq!(sandbox.repro(signature, "false"), Some(125));
+    sandbox.run(&format!("findings show {}", &signature[..5])).exits(0).says(" ^ ");
+    sandbox.run("check six.c --subject gcc").exits(0).says("no finding");
+}
+
+#[test]
+fn undefined_behaviour_blames_no_compiler() {
+    let sandbox = Sandbox::new();
+    sandbox.plant(XOR_IS_OR);
+    for undefined in ["a += 2147483647;", "int b[2] = {0}; a += b[a];", "a = a++ + a++;"] {
+        sandbox.write("bad.c", PRINTS_SIX.replace("5;", &format!("5; {undefined}")));
+        sandbox.run("check bad.c --subject ./mycc").exits(2).says("undefined behaviour");
+    }
+    sandbox.write("bad.c", "int main(void) { return missing; }");
+    sandbox.run("check bad.c --subject ./mycc").exits(2).says("cannot build the program");
+    sandbox.run("findings").exits(0).says("no finding");
+}
+
+#[test]
+fn references_that_disagree_blame_no_compiler() {
+    let sandbox = Sandbox::new();
+    sandbox.plant(XOR_IS_OR);
+    sandbox.write("dissent.toml", "[toolchain.one]\ncommand = './mycc'\nfamily = 'one'\n[toolchain.two]\ncommand = './mycc -DTWO'\nfamily = 'two'\n");
+    let ran = sandbox.run("check six.c --subject one --reference gcc --reference two --json").exits(2);
+    assert_eq!(ran.each("verdict"), [""; 0]);
+    assert_eq!(ran.json()["disputed"][0]["verdict"], "disputed");
+}
+
+#[test]
+fn a_file_as_people_save_it_is_judged_like_a_clean_one() {
+    let sandbox = Sandbox::new();
+    sandbox.write("inc lude/three.h", "#define THREE 3\r\n");
+    let text = format!("#include \"three.h\"\n{}", PRINTS_SIX.replace("^ 3", "^ THREE").replace("return 0", "return 7"));
+    sandbox.write("inc lude/-six.c", [b"\xef\xbb\xbf/* caf\xe9 */\r\n", text.replace('\n', "\r\n").trim_end().as_bytes()].concat());
+    sandbox.run("check 'inc lude/-six.c' --subject gcc").exits(0);
+    sandbox.plant(XOR_IS_OR);
+    assert_eq!(sandbox.run("check 'inc lude/-six.c' --subject ./mycc --json").exits(1).each("verdict"), ["wrong-code"]);
+}
+
+#[test]
+fn a_convention_that_only_the_subject_follows_shows_across_compilers() {
+    let sandbox = Sandbox::new();
+    sandbox.plant(r#"set -- -fpack-struct "$@""#);
+    let declaration = "struct s { char c; int i; }; int get(struct s *);\n";
+    sandbox.write("caller.c", format!("{declaration}static struct s v[2] = {{{{1, 2}}}};\nint main(void) {{ return get(v) != 2; }}\n"));
+    sandbox.write("checker.c", format!("{declaration}int get(struct s *p) {{ return p->i; }}\n"));
+    let ran = sandbox.run("check caller.c checker.c --subject ./mycc --json").exits(1);
+    assert_eq!(ran.each("verdict"), ["abi-mismatch"]);
+    let evidence = &sandbox.finding(&ran.each("signature")[0])["evidence"];
+    assert_eq!(evidence["directions"], serde_json::json!(["mycc calls gcc", "gcc calls mycc"]));
+    assert!(evidence["notes"].to_string().contains("no third compiler"));
+}
+
+#[test]
+fn a_finding_keeps_only_the_flags_it_needs_and_names_the_switch_that_hides_it() {
+    let sandbox = Sandbox::new();
+    sandbox.plant(&format!("given -O1 && given -fwrapv && ! given -DNO_B && {XOR_IS_OR}"));
+    let toolchain = "[toolchain.mycc]\ncommand = './mycc'\noptional-flags = ['-g', '-fwrapv', '-fno-common']\nswitches = ['-DNO_A', '-DNO_B', '-DNO_C']";
+    sandbox.tiny_generator(toolchain);
+    let ran = sandbox.run("fuzz --levels=-O1 --seed 1 --cases 8 --json").exits(1);
+    for signature in ran.each("signature") {
+        let evidence = &sandbox.finding(&signature)["evidence"];
+        assert_eq!(evidence["setting"]["flags"], serde_json::json!(["-fwrapv"]));
+        assert_eq!(evidence["guilty_pass"], "-DNO_B");
+    }
+}
