@@ -140,9 +140,9 @@ impl<'a> Ledger<'a> {
         let mut state = self.state();
         let signature = state.resolve(signature).map_or(signature, |finding| &finding.signature).to_owned();
         // What a newer version wrote is left alone, and the finding is only reported.
-let stored = writer.get(&signature);
-let is_newer = stored.as_ref().is_err_and(|error| error.is::<NewerFormat>());
-let mut stored = if is_newer { state.findings.get(&signature).cloned() } else { stored? };
+        let stored = writer.get(&signature);
+        let is_newer = stored.as_ref().is_err_and(|error| error.is::<NewerFormat>());
+        let mut stored = if is_newer { state.findings.get(&signature).cloned() } else { stored? };
         if let (Some(stored), Some(ours), true) =
             (&mut stored, state.findings.get(&signature), state.unsaved.contains(&signature))
         {
@@ -151,7 +151,10 @@ let mut stored = if is_newer { state.findings.get(&signature).cloned() } else { 
         }
         state.unsaved.remove(&signature);
         let Some((finding, reproducer)) = change(stored) else { return Ok(None) };
-        if !is_newer { reproducer.map_or_else(|| writer.update(&finding), |reproducer| writer.put(&finding, reproducer))?; }
+        if !is_newer {
+            reproducer
+                .map_or_else(|| writer.update(&finding), |reproducer| writer.put(&finding, reproducer))?;
+        }
         state.findings.insert(signature, finding.clone());
         Ok(Some(finding))
     }

@@ -45,11 +45,20 @@ fn references_that_disagree_blame_no_compiler() {
 fn a_file_as_people_save_it_is_judged_like_a_clean_one() {
     let sandbox = Sandbox::new();
     sandbox.write("inc lude/three.h", "#define THREE 3\r\n");
-    let text = format!("#include \"three.h\"\n{}", PRINTS_SIX.replace("^ 3", "^ THREE").replace("return 0", "return 7"));
-    sandbox.write("inc lude/-six.c", [b"\xef\xbb\xbf/* caf\xe9 */\r\n", text.replace('\n', "\r\n").trim_end().as_bytes()].concat());
+    let text = format!(
+        "#include \"three.h\"\n{}",
+        PRINTS_SIX.replace("^ 3", "^ THREE").replace("return 0", "return 7")
+    );
+    sandbox.write(
+        "inc lude/-six.c",
+        [b"\xef\xbb\xbf/* caf\xe9 */\r\n", text.replace('\n', "\r\n").trim_end().as_bytes()].concat(),
+    );
     sandbox.run("check 'inc lude/-six.c' --subject gcc").exits(0);
     sandbox.plant(XOR_IS_OR);
-    assert_eq!(sandbox.run("check 'inc lude/-six.c' --subject ./mycc --json").exits(1).each("verdict"), ["wrong-code"]);
+    assert_eq!(
+        sandbox.run("check 'inc lude/-six.c' --subject ./mycc --json").exits(1).each("verdict"),
+        ["wrong-code"]
+    );
 }
 
 #[test]
@@ -57,7 +66,12 @@ fn a_convention_that_only_the_subject_follows_shows_across_compilers() {
     let sandbox = Sandbox::new();
     sandbox.plant(r#"set -- -fpack-struct "$@""#);
     let declaration = "struct s { char c; int i; }; int get(struct s *);\n";
-    sandbox.write("caller.c", format!("{declaration}static struct s v[2] = {{{{1, 2}}}};\nint main(void) {{ return get(v) != 2; }}\n"));
+    sandbox.write(
+        "caller.c",
+        format!(
+            "{declaration}static struct s v[2] = {{{{1, 2}}}};\nint main(void) {{ return get(v) != 2; }}\n"
+        ),
+    );
     sandbox.write("checker.c", format!("{declaration}int get(struct s *p) {{ return p->i; }}\n"));
     let ran = sandbox.run("check caller.c checker.c --subject ./mycc --json").exits(1);
     assert_eq!(ran.each("verdict"), ["abi-mismatch"]);

@@ -39,7 +39,8 @@ fn programs_that_loop_or_flood_or_fill_the_disk_are_wrong_code() {
     let instead = |body: &str| format!("rewrite 's/return 0;/{body}/'");
     assert_eq!(verdicts(&instead("for (;;);"), "--run-timeout 0.5"), ["wrong-code"]);
     assert_eq!(verdicts(&instead("for (;;) printf(\"%999d\", 1);"), "--output-limit 1"), ["wrong-code"]);
-    let fills = "int creat(), write(); static char b[9999]; for (a = creat(\"big\", 384);;) write(a, b, 9999);";
+    let fills =
+        "int creat(), write(); static char b[9999]; for (a = creat(\"big\", 384);;) write(a, b, 9999);";
     assert_eq!(verdicts(&instead(fills), "--file-limit 8"), ["wrong-code"]);
 }
 
@@ -65,7 +66,11 @@ fn a_compiler_that_is_rebuilt_in_mid_run_gets_no_finding() {
     let sandbox = Sandbox::new();
     sandbox.tiny_generator("");
     sandbox.plant(r#"holds 'a = 3;' && { echo 'exit 1' >>"$0"; exit 1; }"#);
-    sandbox.run("fuzz --subject ./mycc --seed 1 --cases 5").exits(2).says("changed on disk").says("no finding");
+    sandbox
+        .run("fuzz --subject ./mycc --seed 1 --cases 5")
+        .exits(2)
+        .says("changed on disk")
+        .says("no finding");
 }
 
 #[test]
@@ -87,8 +92,12 @@ fn a_failure_of_the_harness_is_an_error_and_no_finding() {
     let sandbox = Sandbox::new();
     sandbox.plant("holds 'a \\^ 3' && { echo 'error: No space left on device'; exit 1; }");
     sandbox.run("check six.c --subject ./mycc").exits(2).says("the disk is full");
-    sandbox.run("check six.c --subject gcc --findings six.c/store").exits(2).says("cannot write to the store");
-    let without_scratch = sandbox.command("check six.c --subject gcc").env("TMPDIR", "/no/such/folder").output();
+    sandbox
+        .run("check six.c --subject gcc --findings six.c/store")
+        .exits(2)
+        .says("cannot write to the store");
+    let without_scratch =
+        sandbox.command("check six.c --subject gcc").env("TMPDIR", "/no/such/folder").output();
     Ran::of(without_scratch.unwrap()).exits(2).says("TMPDIR");
     sandbox.script("broken", "#!/bin/sh\necho 'no back end'; exit 3\n");
     sandbox.run("fuzz --subject ./broken").exits(2).says("cannot build hello-world").says("no back end");

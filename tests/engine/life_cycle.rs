@@ -3,7 +3,8 @@
 use crate::sandbox::Sandbox;
 
 fn panics_in(function: &str) -> String {
-    let backtrace = format!("thread 'main' panicked at src/fold.rs:$$:1:\nno xor\n   0: cc::{function}\n   1: cc::main");
+    let backtrace =
+        format!("thread 'main' panicked at src/fold.rs:$$:1:\nno xor\n   0: cc::{function}\n   1: cc::main");
     format!("holds ' \\^ ' && {{ echo \"{backtrace}\" >&2; exit 101; }}")
 }
 
@@ -30,7 +31,10 @@ fn a_finding_keeps_its_signature_from_first_sight_to_regression() {
 
     sandbox.plant(&panics_in("fold"));
     let back = fuzz("--fail-on new").exits(1);
-    assert_eq!((back.each("signature"), back.each("status")), (signature.clone(), vec!["regressed".to_owned()]));
+    assert_eq!(
+        (back.each("signature"), back.each("status")),
+        (signature.clone(), vec!["regressed".to_owned()])
+    );
 
     sandbox.run(&format!("findings ignore {} --why 'a known limit'", signature[0])).exits(0);
     assert!(sandbox.read("dissent.toml").contains("# Our settings."));
@@ -58,7 +62,12 @@ fn two_campaigns_on_one_store_lose_no_hit() {
     let sandbox = Sandbox::new();
     sandbox.tiny_generator("");
     sandbox.plant(&panics_in("fold"));
-    let start = |shard| sandbox.command(&format!("fuzz --subject ./mycc --cases 6 --seed 1 --shard {shard}/2")).spawn().unwrap();
+    let start = |shard| {
+        sandbox
+            .command(&format!("fuzz --subject ./mycc --cases 6 --seed 1 --shard {shard}/2"))
+            .spawn()
+            .unwrap()
+    };
     for campaign in [start(1), start(2)] {
         crate::sandbox::Ran::of(campaign.wait_with_output().unwrap()).exits(1);
     }
@@ -75,7 +84,8 @@ fn kills_at_any_moment_leave_a_store_that_opens_and_scratch_that_the_next_run_cl
     sandbox.plant(&panics_in(&format!("fold_{site}")));
     let kills: u64 = std::env::var("KILLS").map_or(12, |kills| kills.parse().unwrap());
     for kill in 0..kills {
-        let mut campaign = sandbox.command(&format!("fuzz --subject ./mycc --seed {kill}000")).spawn().unwrap();
+        let mut campaign =
+            sandbox.command(&format!("fuzz --subject ./mycc --seed {kill}000")).spawn().unwrap();
         std::thread::sleep(std::time::Duration::from_millis(kill * 389 % 1000));
         campaign.kill().unwrap();
         campaign.wait().unwrap();

@@ -7,7 +7,8 @@ const FUZZ: &str = "fuzz --subject ./mycc --generator lang --kilobytes 4 --json"
 #[test]
 fn gcc_itself_gets_no_finding() {
     let sandbox = Sandbox::new();
-    let ran = sandbox.run("fuzz --subject gcc --levels=-O0,-O2 --kilobytes 6 --seed 1 --cases 6 --json").exits(0);
+    let ran =
+        sandbox.run("fuzz --subject gcc --levels=-O0,-O2 --kilobytes 6 --seed 1 --cases 6 --json").exits(0);
     assert_eq!((&ran.json()["cases"], &ran.json()["divergences"]), (&6.into(), &0.into()));
 }
 
@@ -32,16 +33,22 @@ fn each_planted_fault_is_one_finding_and_is_then_muted() {
         fi"#,
     );
     let first = sandbox.run(&format!("{FUZZ} --seed 1 --cases 40")).exits(1);
-    let programs: Vec<String> = first.each("path").iter().map(|path| sandbox.read(&format!("{path}/reduced/case.c"))).collect();
+    let programs: Vec<String> =
+        first.each("path").iter().map(|path| sandbox.read(&format!("{path}/reduced/case.c"))).collect();
     for fault in ["switch ", " %= ", " /= ", " ^= "] {
-        assert!(programs.iter().any(|program| program.contains(fault)), "no finding has `{fault}`: {first:?}");
+        assert!(
+            programs.iter().any(|program| program.contains(fault)),
+            "no finding has `{fault}`: {first:?}"
+        );
     }
     assert!(programs.len() <= 6, "{:#?}", first.each("title"));
     assert!(programs.iter().all(|program| program.lines().count() <= 25), "{programs:#?}");
 
     let second = sandbox.run(&format!("{FUZZ} --seed 1 --cases 20 --fail-on new")).exits(0);
     let unmuted = sandbox.run(&format!("{FUZZ} --seed 1 --cases 20 --fail-on never --no-mute")).exits(0);
-    assert!(second.json()["divergences"].as_u64().unwrap() * 2 < unmuted.json()["divergences"].as_u64().unwrap());
+    assert!(
+        second.json()["divergences"].as_u64().unwrap() * 2 < unmuted.json()["divergences"].as_u64().unwrap()
+    );
 
     let again = sandbox.run(&format!("{FUZZ} --findings other --case {}", first.each("case")[0])).exits(1);
     assert!(again.each("signature").contains(&first.each("signature")[0]));

@@ -54,7 +54,12 @@ impl Ran {
 
     #[track_caller]
     pub fn says(self, words: &str) -> Self {
-        assert!(self.stderr.contains(words) || self.stdout.contains(words), "no `{words}` in {}\n{}", self.stdout, self.stderr);
+        assert!(
+            self.stderr.contains(words) || self.stdout.contains(words),
+            "no `{words}` in {}\n{}",
+            self.stdout,
+            self.stderr
+        );
         self
     }
 
@@ -65,7 +70,8 @@ impl Ran {
 
     /// One field of every finding that was met.
     pub fn each(&self, field: &str) -> Vec<String> {
-        let text = |finding: &Value| finding[field].as_str().map_or(finding[field].to_string(), str::to_owned);
+        let text =
+            |finding: &Value| finding[field].as_str().map_or(finding[field].to_string(), str::to_owned);
         self.json()["findings"].as_array().unwrap().iter().map(text).collect()
     }
 }
@@ -108,7 +114,10 @@ impl Sandbox {
     /// A generator `tiny`, whose programs are quick to build.
     pub fn tiny_generator(&self, settings: &str) {
         self.script("tiny", "#!/bin/sh\nsed \"s/= 5/= $1/\" \"$(dirname \"$0\")/six.c\"\n");
-        self.write("dissent.toml", format!("generators = ['tiny']\n{settings}\n[generator.tiny]\ncommand = './tiny {{seed}}'\n"));
+        self.write(
+            "dissent.toml",
+            format!("generators = ['tiny']\n{settings}\n[generator.tiny]\ncommand = './tiny {{seed}}'\n"),
+        );
     }
 
     pub fn command(&self, line: &str) -> Command {
@@ -132,8 +141,14 @@ impl Sandbox {
     #[track_caller]
     pub fn assert_clean(&self) {
         assert_eq!(fs::read_dir(self.path("tmp")).unwrap().count(), 0, "scratch is left");
-        let is_ours = |entry: &fs::DirEntry| fs::read_link(entry.path().join("cwd")).is_ok_and(|folder| folder.starts_with(self.path("tmp")));
-        assert_eq!(fs::read_dir("/proc").into_iter().flatten().flatten().filter(is_ours).count(), 0, "a child is left");
+        let is_ours = |entry: &fs::DirEntry| {
+            fs::read_link(entry.path().join("cwd")).is_ok_and(|folder| folder.starts_with(self.path("tmp")))
+        };
+        assert_eq!(
+            fs::read_dir("/proc").into_iter().flatten().flatten().filter(is_ours).count(),
+            0,
+            "a child is left"
+        );
     }
 
     pub fn finding(&self, signature: &str) -> Value {

@@ -13,7 +13,10 @@ fn flags_win_over_variables_which_win_over_the_file() {
         plan.envs(variable.map(|seconds| ("DISSENT_RUN_TIMEOUT", seconds)));
         Ran::of(plan.output().unwrap()).exits(0).json()["subjects"][0]["run_timeout"].as_f64().unwrap()
     };
-    assert_eq!([timeout("", None), timeout("", Some("8")), timeout("--run-timeout 9", Some("8"))], [7.0, 8.0, 9.0]);
+    assert_eq!(
+        [timeout("", None), timeout("", Some("8")), timeout("--run-timeout 9", Some("8"))],
+        [7.0, 8.0, 9.0]
+    );
     assert!(!sandbox.path("findings").exists());
 }
 
@@ -32,7 +35,15 @@ fn a_mistake_gets_its_line_and_the_nearest_name() {
         sandbox.run("fuzz").exits(2).says(words);
     }
     sandbox.write("dissent.toml", "");
-    for flag in ["--minutes 0", "--minutes nan", "--memory-limit 0", "--jobs 0", "--shard 3/2", "--audit 2", "--case lang.999.1"] {
+    for flag in [
+        "--minutes 0",
+        "--minutes nan",
+        "--memory-limit 0",
+        "--jobs 0",
+        "--shard 3/2",
+        "--audit 2",
+        "--case lang.999.1",
+    ] {
         sandbox.run(&format!("fuzz {flag}")).exits(2);
     }
 }
@@ -51,25 +62,41 @@ fn the_file_may_be_saved_as_people_save_it() {
 fn shards_split_the_seeds_and_levels_that_change_nothing_are_dropped() {
     let sandbox = Sandbox::new();
     sandbox.tiny_generator("");
-    sandbox.script("mycc", "#!/bin/sh\ncase \"$*\" in *-O0*) ;; *-O*) set -- \"$@\" -O2 ;; esac\nexec gcc \"$@\"\n");
+    sandbox.script(
+        "mycc",
+        "#!/bin/sh\ncase \"$*\" in *-O0*) ;; *-O*) set -- \"$@\" -O2 ;; esac\nexec gcc \"$@\"\n",
+    );
     let plan = |shard: &str| {
-        let mut plan = sandbox.command(&format!("fuzz --plan --subject ./mycc --seed 10 --cases 2 --shard {shard}"));
+        let mut plan =
+            sandbox.command(&format!("fuzz --plan --subject ./mycc --seed 10 --cases 2 --shard {shard}"));
         Ran::of(plan.env_remove("DISSENT_LEVELS").output().unwrap()).exits(0).json()
     };
-    assert_eq!(["1/3", "2/3", "3/3"].map(|shard| plan(shard)["first_seeds"].clone()), [json!([10, 13]), json!([11, 14]), json!([12, 15])]);
+    assert_eq!(
+        ["1/3", "2/3", "3/3"].map(|shard| plan(shard)["first_seeds"].clone()),
+        [json!([10, 13]), json!([11, 14]), json!([12, 15])]
+    );
     assert_eq!(plan("1/1")["subjects"][0]["levels"], json!(["-O0", "-O"]));
 }
 
 #[test]
 fn a_template_a_runner_and_a_support_file_drive_an_odd_toolchain() {
     let sandbox = Sandbox::new();
-    sandbox.script("oddcc", "#!/bin/sh\nout=${1#/OUT:}; shift; gcc \"$@\" -o \"$out\" && chmod -x \"$out\"\n");
+    sandbox
+        .script("oddcc", "#!/bin/sh\nout=${1#/OUT:}; shift; gcc \"$@\" -o \"$out\" && chmod -x \"$out\"\n");
     sandbox.script("board", "#!/bin/sh\ncp \"$2\" loaded && chmod +x loaded && ./loaded\n");
-    sandbox.write("put.c", "int putchar(int);\nvoid dissent_put(int byte) { if (byte == 10) putchar(13); putchar(byte); }\n");
+    sandbox.write(
+        "put.c",
+        "int putchar(int);\nvoid dissent_put(int byte) { if (byte == 10) putchar(13); putchar(byte); }\n",
+    );
     let toolchain = "command = '../oddcc'\ntemplate = '{command} /OUT:{output} {level} {sources}'\nrunner = '../board --load {}'\nfreestanding = true\nsupport = ['../put.c']\nkilobytes = 3";
     sandbox.write("boards/odd.toml", format!("[toolchain.odd]\n{toolchain}\n"));
-    let ran = sandbox.run("fuzz --config boards/odd.toml --generator lang --seed 1 --cases 2 --audit 1 --json").exits(0);
-    assert_eq!((&ran.json()["cases"], &ran.json()["audited"], &ran.json()["divergences"]), (&json!(2), &json!(2), &json!(0)));
+    let ran = sandbox
+        .run("fuzz --config boards/odd.toml --generator lang --seed 1 --cases 2 --audit 1 --json")
+        .exits(0);
+    assert_eq!(
+        (&ran.json()["cases"], &ran.json()["audited"], &ran.json()["divergences"]),
+        (&json!(2), &json!(2), &json!(0))
+    );
 }
 
 #[test]
@@ -77,7 +104,10 @@ fn a_missing_generator_is_an_error_unless_it_may_be_skipped() {
     let sandbox = Sandbox::new();
     sandbox.tiny_generator("[generator.absent]\ncommand = 'no-such-generator {seed}'");
     sandbox.run("fuzz --subject gcc --generator absent,tiny --cases 1").exits(2).says("is not on PATH");
-    sandbox.run("fuzz --subject gcc --generator absent,tiny --cases 1 --skip-missing").exits(0).says("skipped");
+    sandbox
+        .run("fuzz --subject gcc --generator absent,tiny --cases 1 --skip-missing")
+        .exits(0)
+        .says("skipped");
 }
 
 #[test]
