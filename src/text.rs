@@ -51,3 +51,10 @@ pub fn listed<S: AsRef<str>>(items: &[S]) -> String {
 pub fn nearest<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     known.into_iter().min_by_key(|candidate| strsim::damerau_levenshtein(name, candidate))
 }
+
+/// " at -O0 and -O", or nothing for a compiler that has no levels.
+pub fn at_levels(levels: &[String]) -> String {
+    let names: Vec<&str> =
+        levels.iter().map(|level| if level.is_empty() { "no -O" } else { level }).collect();
+    if levels.iter().all(String::is_empty) { String::new() } else { format!(" at {}", listed(&names)) }
+}

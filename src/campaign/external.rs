@@ -30,7 +30,7 @@ pub struct External {
 }
 
 /// The folder beside the program that holds `csmith.h`: one of its own, or the system's.
-fn csmith_headers(program: &Path) -> Option<PathBuf> {
+pub fn csmith_headers(program: &Path) -> Option<PathBuf> {
     let real = fs::canonicalize(program).ok()?;
     let home = std::env::var_os("CSMITH_HOME").map(PathBuf::from);
     let prefixes = home

@@ -19,7 +19,7 @@ use crate::config::{FailOn, Positive, Share};
 use crate::console::{print_json, say};
 use crate::judge::Bench;
 use crate::process::is_interrupted;
-use crate::text::listed;
+use crate::text::{at_levels, listed};
 use crate::triage::{Ledger, fresh_number};
 
 const USUAL_DURATION: Duration = Duration::from_secs(60);
@@ -143,9 +143,7 @@ fn plan(benches: &[Bench], producers: &[Vec<Producer>], options: &Options) -> se
 }
 
 fn introduce(bench: &Bench, producers: &[Producer]) {
-    let levels: Vec<&str> =
-        bench.subject.levels.iter().map(String::as_str).filter(|level| !level.is_empty()).collect();
-    let at = if levels.is_empty() { String::new() } else { format!(" at {}", listed(&levels)) };
+    let at = at_levels(&bench.subject.levels);
     let generators: Vec<&str> = producers.iter().map(Producer::name).collect();
     say(format_args!(
         "testing {} ({}){at} with {}",

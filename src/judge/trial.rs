@@ -292,9 +292,13 @@ impl<'a> Workspace<'a> {
         limits.memory = limits.memory.filter(|_| !toolchain.traits.reserves_memory);
         let mut last = None;
         for at in 0..steps.len() {
-            let (output, is_conclusive) = self
-                .start(&steps[at], limits, patience)
-                .or_else(|error| toolchain.ensure_unchanged().and(Err(error)))?;
+            let (output, is_conclusive) = self.start(&steps[at], limits, patience).or_else(|error| {
+                let is_being_written = error
+                    .downcast_ref::<io::Error>()
+                    .is_some_and(|error| error.kind() == io::ErrorKind::ExecutableFileBusy);
+                anyhow::ensure!(!is_being_written, toolchain.changed());
+                toolchain.ensure_unchanged().and(Err(error))
+            })?;
             if !output.succeeded() {
                 let text = output.text();
                 self.folder.ensure_room()?;

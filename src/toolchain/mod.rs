@@ -214,12 +214,12 @@ impl Toolchain {
 
     /// Fails if the compiler was replaced, after which its failures cannot be told from a half-written file's.
     pub fn ensure_unchanged(&self) -> Result<()> {
-        ensure!(
-            self.stamp == cache::stamp(&self.spec),
-            "`{}` changed on disk during the run; run again to test the new build",
-            self.name()
-        );
+        ensure!(self.stamp == cache::stamp(&self.spec), self.changed());
         Ok(())
+    }
+
+    pub fn changed(&self) -> String {
+        format!("`{}` changed on disk during the run; run again to test the new build", self.name())
     }
 
     /// Runs the compiler with these flags and no source.

@@ -10,7 +10,7 @@ use crate::finding::{Evidence, FORMAT, Finding, Outcome, Setting, Side, Verdict}
 use crate::judge::{Failure, Opinion, Patience, Symptom, Workspace};
 use crate::program::Program;
 use crate::store::Reproducer;
-use crate::text::{clipped, listed};
+use crate::text::{at_levels, clipped};
 
 const LONGEST_OUTPUT: usize = 16 << 10;
 /// A message of fewer words, such as "syntax error", does not name a cause by itself.
@@ -37,7 +37,7 @@ impl Reduced {
     }
 }
 
-fn title(verdict: Verdict, reduced: &Reduced, levels: &[String]) -> String {
+fn title(verdict: Verdict, reduced: &Reduced, levels: &[String], all_levels: &[String]) -> String {
     let heading = match verdict {
         Verdict::Crash => "crash",
         Verdict::Hang => "hang",
@@ -53,11 +53,12 @@ fn title(verdict: Verdict, reduced: &Reduced, levels: &[String]) -> String {
         (false, false) => format!("{}, for {phrase}", symptom.summary),
         (_, true) => symptom.summary.clone(),
     };
-    let levels: Vec<&str> = levels.iter().map(String::as_str).filter(|level| !level.is_empty()).collect();
-    let at = match levels.as_slice() {
-        [] => String::new(),
-        [first, _, _, _, ..] => format!(", at {first} and {} more levels", levels.len() - 1),
-        few => format!(", at {}", listed(few)),
+    let at = match at_levels(levels) {
+        _ if levels.len() > 2 && all_levels.iter().all(|level| levels.contains(level)) => {
+            ", at every level".to_owned()
+        }
+        at if at.is_empty() => at,
+        at => format!(",{at}"),
     };
     let with =
         if setting.flags.is_empty() { String::new() } else { format!(" with {}", setting.flags.join(" ")) };
@@ -105,7 +106,7 @@ impl Triage<'_> {
         Ok(Finding {
             format: FORMAT,
             verdict,
-            title: title(verdict, reduced, &levels),
+            title: title(verdict, reduced, &levels, &subject.levels),
             subject: self.owner.to_owned(),
             symptom: symptom.key.clone(),
             cause: reduced.cause.clone(),
@@ -207,7 +208,7 @@ impl Triage<'_> {
         if evidence.needs_optimizer && failure.symptom.verdict == Verdict::WrongCode && subject.go.is_none() {
             evidence.guilty_pass = self.guilty_pass(&reduced.program, failure)?;
         }
-        finding.title = title(finding.verdict, reduced, &finding.evidence.levels);
+        finding.title = title(finding.verdict, reduced, &finding.evidence.levels, &self.bench.subject.levels);
         finding.signature = self.signature(specimen, reduced, &finding.evidence);
         Ok(finding)
     }
@@ -298,7 +299,8 @@ impl Triage<'_> {
             if opinion.is_undefined && !is_evaluated {
                 return Ok(Resolution::Dismissed(objection));
             }
-            finding.title = title(Verdict::Disputed, reduced, &finding.evidence.levels);
+            finding.title =
+                title(Verdict::Disputed, reduced, &finding.evidence.levels, &self.bench.subject.levels);
             (finding.verdict, finding.signature) = (Verdict::Disputed, disputed);
             opinion.notes.insert(0, format!("No compiler is blamed, since {objection}."));
         }

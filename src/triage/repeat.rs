@@ -64,6 +64,10 @@ impl Triage<'_> {
                 return Ok(Repetition::Steady(steady));
             }
         }
+        // A compiler that reads wild memory may refuse one time and crash the next.
+        if !is_run && let Some(other) = self.always_fails_to_build(program, &failure.setting)? {
+            return Ok(Repetition::Steady(other));
+        }
         if failure.trial.output.ending == Ending::Signalled(libc::SIGKILL) {
             return Ok(Repetition::Gone("something else killed a child"));
         }
@@ -75,6 +79,22 @@ impl Triage<'_> {
             return Ok(Repetition::Fitful(failure));
         }
         Ok(Repetition::Gone("a failure did not repeat"))
+    }
+
+    /// The commonest failure of several builds, if none of them succeeds.
+    fn always_fails_to_build(&self, program: &Program, setting: &Setting) -> Result<Option<Failure>> {
+        let mut failures = Vec::new();
+        for _ in 0..STEADY_RUNS {
+            match Failure::of(setting, self.bench.test(program, setting, Patience::Usual)?) {
+                Some(failure) if failure.trial.run.is_none() && !failure.trial.timed_out() => {
+                    failures.push(failure)
+                }
+                _ => return Ok(None),
+            }
+        }
+        let count =
+            |one: &&Failure| failures.iter().filter(|other| other.symptom.is_like(&one.symptom)).count();
+        Ok(failures.iter().max_by_key(count).cloned())
     }
 
     pub(super) fn fails_sometimes(
