@@ -8,6 +8,7 @@ use crate::finding::Verdict;
 use crate::process::Ending;
 use crate::text::clipped;
 
+const TELLING_WORDS: usize = 5;
 const TOP_FRAMES: usize = 3;
 const MOST_READ: usize = 256 << 10;
 const LONGEST_SUMMARY: usize = 110;
@@ -204,6 +205,13 @@ impl Symptom {
     pub fn lacks_a_header(&self) -> bool {
         let missing = pattern!(r"(?i)\.h\b.*(?:not found|no such file|cannot open)|(?:find|open).*\.h\b");
         self.verdict == Verdict::RejectsValid && missing.is_match(&self.summary)
+    }
+
+    /// Whether the message says enough to have one cause, unlike "syntax error" or an assertion.
+    pub fn is_telling(&self) -> bool {
+        let words = self.key.split(' ').filter(|word| word.starts_with(char::is_alphabetic)).count();
+        let generic = pattern!(r"(?i)\bexpected\b|syntax|parse|internal|unexpected token");
+        self.verdict == Verdict::RejectsValid && words >= TELLING_WORDS && !generic.is_match(&self.key)
     }
 
     /// Whether both are one failure. Any two at run time are: garbage differs from run to run.

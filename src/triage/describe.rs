@@ -37,6 +37,10 @@ impl Reduced {
     }
 }
 
+fn disputed_signature(signature: &str) -> String {
+    Finding::signature_of(&[Verdict::Disputed.name(), signature])
+}
+
 fn title(verdict: Verdict, reduced: &Reduced, levels: &[String], all_levels: &[String]) -> String {
     let heading = match verdict {
         Verdict::Crash => "crash",
@@ -48,7 +52,8 @@ fn title(verdict: Verdict, reduced: &Reduced, levels: &[String], all_levels: &[S
         Verdict::Disputed => "disputed",
     };
     let Reduced { failure: Failure { symptom, setting, .. }, phrase, .. } = reduced;
-    let what = match (symptom.key.is_empty(), phrase.is_empty() || symptom.has_frames) {
+    let what = match (symptom.key.is_empty(), phrase.is_empty() || symptom.has_frames || symptom.is_telling())
+    {
         (true, false) => phrase.clone(),
         (false, false) => format!("{}, for {phrase}", symptom.summary),
         (_, true) => symptom.summary.clone(),
@@ -90,6 +95,34 @@ impl Triage<'_> {
         };
         let parts = [self.owner, symptom.verdict.name(), &symptom.key, &reduced.cause, &distinction];
         self.signature_by_symptom(specimen, symptom).unwrap_or_else(|| Finding::signature_of(&parts))
+    }
+
+    /// One refusal is often reached by several like triggers. It joins the open finding with its
+    /// message whose trigger implies its own or the reverse; under a telling message, one feature
+    /// in common is enough. The first with a telling message is keyed by that alone, so that its
+    /// signature does not depend on which trigger was met first.
+    fn signature_by_kinship(&self, Reduced { trigger, failure, .. }: &Reduced) -> Option<String> {
+        let symptom = &failure.symptom;
+        if symptom.verdict.is_at_run_time() || symptom.has_frames || trigger.combinations().is_empty() {
+            return None;
+        }
+        let is_akin = |other: &Trigger| {
+            other.is_held_by(trigger.combinations())
+                || trigger.is_held_by(other.combinations())
+                || symptom.is_telling() && !(other.features() & trigger.features()).is_empty()
+        };
+        let is_alike = |known: &Finding| {
+            known.verdict == symptom.verdict && known.symptom == symptom.key && !known.is_fixed()
+        };
+        let mut alike = self.ledger.stored(self.owner).into_iter().filter(is_alike);
+        if let Some(kin) = alike.find(|known| known.triggers().any(is_akin)) {
+            return Some(kin.signature);
+        }
+        let bare = Finding::signature_of(&[self.owner, symptom.verdict.name(), &symptom.key]);
+        let is_free = |signature: &str| {
+            self.ledger.open_finding(signature).is_none_or(|known| known.triggers().next().is_none())
+        };
+        (symptom.is_telling() && is_free(&bare) && is_free(&disputed_signature(&bare))).then_some(bare)
     }
 
     /// A finding with all that is known without running anything more.
@@ -271,7 +304,10 @@ impl Triage<'_> {
         may_mute: impl Fn(&Finding) -> bool,
     ) -> Result<Resolution> {
         let mut finding = self.survey(specimen, reduced)?;
-        let disputed = Finding::signature_of(&[Verdict::Disputed.name(), &finding.signature]);
+        if let Some(signature) = self.signature_by_kinship(reduced) {
+            finding.signature = signature;
+        }
+        let disputed = disputed_signature(&finding.signature);
         if let Some(known) = [&finding.signature, &disputed]
             .into_iter()
             .find_map(|signature| self.ledger.open_finding(signature))
