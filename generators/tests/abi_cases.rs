@@ -38,7 +38,7 @@ fn reduced(mut case: SharedCase, trigger: &Trigger) -> SharedCase {
 fn a_seed_keeps_its_bytes() {
     let hash =
         |generator| blake3::hash(text(&case(generator, 1, |_| {})).as_bytes()).to_hex()[..12].to_owned();
-    assert_eq!(GENERATORS.map(hash), ["GOLDEN_C", "GOLDEN_GO"], "raise the generator's version");
+    assert_eq!(GENERATORS.map(hash), ["e272c9f4a67f", "9478434a18ae"], "raise the generator's version");
 }
 
 #[test]

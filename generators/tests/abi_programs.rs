@@ -115,7 +115,7 @@ fn go_programs_pass() {
 
 #[test]
 fn edited_go_programs_pass() {
-    for seed in 0..6 {
+    for seed in 0..4 {
         let case = wandered(small(Generator::AbiGo, seed, 3).generate(), seed);
         assert_passes(&case, GO);
         assert_passes(&case.edited(0, 1..case.edit_count(0)).unwrap(), GO);

@@ -45,6 +45,8 @@ impl C {
         forbidden.insert_if(target.long_double_size == 0, Feature::LONG_DOUBLE);
         let can_align = profile.allows(Feature::ALIGNED) && profile.allows(Feature::OVER_ALIGNED_LOCAL);
         forbidden.insert_if(!can_align || target.pointer_size < 8, Feature::ABI_STACK_ALIGNMENT);
+        let can_fork = profile.allows(Feature::LIBRARY_CALL) && profile.allows(Feature::FUNCTION_POINTER);
+        forbidden.insert_if(!can_fork || profile.freestanding, Feature::ABI_FORK);
         // On 32-bit targets, how these are passed depends on the flags for the vector unit.
         for feature in [Feature::VECTOR, Feature::FLOAT16, Feature::INT128] {
             forbidden.insert_if(target.pointer_size < 8, feature);

@@ -43,7 +43,8 @@ pub fn sources(dialect: &C, signatures: &[Signature]) -> Vec<Source> {
         names.push(function.name);
     }
     if !alone {
-        callers += &main(dialect, &names, say);
+        let forks = signatures.iter().any(|signature| signature.has(Feature::ABI_FORK));
+        callers += &main(dialect, &names, forks, say);
     }
 
     let definitions = std::mem::take(&mut output.files[0].text);
@@ -65,10 +66,8 @@ pub fn sources(dialect: &C, signatures: &[Signature]) -> Vec<Source> {
     vec![file("caller.c", callers), file("checker.c", checkers)]
 }
 
-fn main(dialect: &C, names: &[String], say: impl Fn(&'static str) -> String) -> String {
-    let can_fork = [Feature::LIBRARY_CALL, Feature::FUNCTION_POINTER]
-        .map(|feature| !dialect.forbidden.contains(feature));
-    if !dialect.freestanding && can_fork == [true; 2] && !names.is_empty() {
+fn main(dialect: &C, names: &[String], forks: bool, say: impl Fn(&'static str) -> String) -> String {
+    if forks {
         let rows: String = names.iter().map(|name| format!("    {{ \"{name}\", call_{name} }},\n")).collect();
         return format!(
             "\nstatic struct {{ const char *name; void (*call)(void); }} calls[] = {{\n{rows}}};\n\n{RUN_APART}"

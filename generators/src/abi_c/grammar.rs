@@ -3,11 +3,11 @@
 use super::dialect::{C, Signature, Value};
 use super::placement::{Demand, FLOAT_REGISTERS, INTEGER_REGISTERS, Used};
 use super::shape::{Aggregate, Member, Shape};
-use crate::Feature;
 use crate::abi::Swarm;
 use crate::c::record::{Alignment, Packing};
 use crate::c::types::{Float, Int, Kind, Rank, Type};
 use crate::draw::Draw;
+use crate::{Feature, FeatureSet};
 
 /// Percentages of functions.
 const BEHAVIOURS: [(Feature, usize); 4] = [
@@ -63,7 +63,7 @@ pub struct Grammar<'a> {
 
 impl Grammar<'_> {
     pub fn signature(&self, number: usize, draw: &mut Draw) -> Signature {
-        let behaviours = self.swarm.some_of(&BEHAVIOURS, draw);
+        let behaviours = self.swarm.some_of(&BEHAVIOURS, draw) | FeatureSet::of(&[Feature::ABI_FORK]);
         let mut values = Vec::new();
         if draw.percent(80) {
             values.push(self.value(self.top_level(60, draw), Feature::ABI_RESULT, draw));

@@ -1,7 +1,7 @@
 //! The features of C calling conventions. Registers are counted as on x86-64 System V.
 
 crate::feature::vocabulary! { crate::feature::ABI_BASE;
-    ABI_CALL "abi-call" Construct C89 "a call between files";
+    ABI_CALL "abi-call" Construct C89 "a call";
     ABI_ARGUMENT "abi-argument" Construct C89 "an argument";
     ABI_RESULT "abi-result" Construct C89 "a result";
     ABI_VARIADIC_ARGUMENT "abi-variadic-argument" Construct C89 "`va_arg`";
@@ -11,6 +11,7 @@ crate::feature::vocabulary! { crate::feature::ABI_BASE;
     ABI_CALLBACK "abi-callback" Construct C89 "a callback";
     ABI_VA_LIST "abi-va-list" Construct C89 "a `va_list` handed across";
     ABI_STACK_ALIGNMENT "abi-stack-alignment" Construct Gnu "the stack's alignment";
+    ABI_FORK "abi-fork" Construct C89 "calls made in a child process";
     ABI_OVERWRITE "abi-overwrite" Construct C89 "a write to the callee's copy";
     ABI_TRUNCATION "abi-truncation" Construct C89 "leftover upper bits";
     ABI_TOP_BIT "abi-top-bit" Construct C89 "top bits set";
