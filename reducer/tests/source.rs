@@ -280,3 +280,23 @@ fn a_trigger_pairs_constructs_with_types_and_ignores_names() {
     assert_eq!(key("_Bool b; int n; int main(void) { n += b; }"), first);
     assert_eq!(key("_Bool b; int n; int main(void) { n += 2; return b; }"), "bool compound-assign");
 }
+
+#[test]
+fn code_that_must_stay_valid_keeps_what_no_compiler_checks() {
+    let kept = ["#pragma pack(push, 1)", "int puts(const char *);", "n = 3", "a[2][3]", "(*p)[n]"];
+    let text = "#pragma pack(push, 1)\nint puts(const char *);\n\
+                int main(void) { int n = 3; int a[2][3]; int (*p)[n] = a; puts(\"x\"); return p + 1 != 0; }\n";
+    let options = Options { well_formed: true, ..Options::new(Dialect::C) };
+    let program = SourceFiles::new(&[text], options).unwrap();
+    for pass in ["drop qualifiers", "simplify types", "simplify literals", "drop tokens"] {
+        for edited in candidates(&program, pass).iter().map(text_of) {
+            assert!(kept[..3].iter().all(|part| edited.contains(part)), "{edited}");
+            assert!(pass != "simplify literals" || kept.iter().all(|part| edited.contains(part)), "{edited}");
+        }
+    }
+    assert!(
+        candidates(&parse(text, Dialect::C), "drop qualifiers")
+            .iter()
+            .any(|it| !text_of(it).contains("const"))
+    );
+}

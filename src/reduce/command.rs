@@ -10,7 +10,7 @@ use regex::Regex;
 use super::destination::Input;
 use super::headers::Headers;
 use super::script::users_command;
-use super::{FIRST_TIME_LIMIT, Interest, adapted_time_limit, shown, vet};
+use super::{FIRST_TIME_LIMIT, Interest, adapted_time_limit, quoted, shown, vet};
 use crate::finding::Verdict;
 use crate::judge::Symptom;
 use crate::process::{Command, Ending, Folder, Output};
@@ -41,14 +41,11 @@ struct Fingerprint {
 impl Fingerprint {
     fn of(output: &Output) -> (Self, Symptom) {
         static SITE: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"panicked at \S+").expect("it is valid"));
-        static QUOTED: LazyLock<Regex> =
-            LazyLock::new(|| Regex::new(r#"[`'"‘][^`'"’/ ]+[`'"’]"#).expect("it is valid"));
+
         let text = output.text();
         let symptom = Symptom::of_build(output.ending, &text);
         let details = match symptom.verdict {
-            Verdict::RejectsValid => {
-                QUOTED.find_iter(&symptom.summary).map(|found| found.as_str().into()).collect()
-            }
+            Verdict::RejectsValid => quoted(&symptom.summary).map(String::from).collect(),
             _ => SITE.find(&text).map(|found| found.as_str().into()).into_iter().collect(),
         };
         (Self { ending: output.ending, key: symptom.key.clone(), details }, symptom)

@@ -9,10 +9,10 @@ use std::time::Duration;
 
 use anyhow::Result;
 
-use super::Interest;
 use super::strict::strictest;
+use super::{Interest, quoted};
 use crate::finding::Setting;
-use crate::judge::{Bench, Failure, Patience, Trial, Workspace};
+use crate::judge::{Bench, Failure, Patience, Symptom, Trial, Workspace};
 use crate::process::Ending;
 use crate::program::Program;
 use crate::toolchain::Toolchain;
@@ -193,12 +193,19 @@ impl<'a> Guard<'a> {
     }
 }
 
+/// Names may change in a reduction, but `expected ','` is another complaint than `expected '('`.
+fn quoted_marks(symptom: &Symptom) -> impl Iterator<Item = &str> {
+    quoted(&symptom.summary).filter(|part| !part.contains(char::is_alphanumeric))
+}
+
 impl Interest for Guard<'_> {
     fn holds(&self, program: &Program) -> Result<bool> {
         if self.failure.symptom.verdict.is_at_run_time() {
             return self.runs_wrongly(program);
         }
-        Ok(self.bench.still_fails(program, self.failure)?.is_some()
+        let trial = self.bench.still_fails(program, self.failure)?;
+        let is_the_same = |symptom| quoted_marks(symptom).eq(quoted_marks(&self.failure.symptom));
+        Ok(trial.as_ref().and_then(Trial::symptom).is_some_and(is_the_same)
             && (self.oracle.is_none() || self.consult_oracle(&Workspace::new(program)?)?.is_some()))
     }
 

@@ -12,11 +12,12 @@ pub mod source;
 mod strict;
 pub mod subject;
 
-use std::sync::OnceLock;
+use std::sync::{LazyLock, OnceLock};
 use std::time::Duration;
 
 use anyhow::{Result, bail};
 use dissent_reducer::Answer;
+use regex::Regex;
 
 use crate::process::{Output, Stopped};
 use crate::program::{Program, SourceFile};
@@ -116,6 +117,13 @@ fn vet(
         );
     }
     Ok(())
+}
+
+/// What a compiler's message quotes, other than paths.
+fn quoted(message: &str) -> impl Iterator<Item = &str> {
+    static QUOTED: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r#"[`'"‘][^`'"’/ ]+[`'"’]"#).expect("it is valid"));
+    QUOTED.find_iter(message).map(|found| found.as_str())
 }
 
 fn shown(output: &Output) -> String {

@@ -26,8 +26,14 @@ const SHARED: &[&str] = &[
     "pointer-sign",
     "varargs",
 ];
-const GCC: &[&str] =
-    &["return-local-addr", "builtin-declaration-mismatch", "discarded-qualifiers", "restrict"];
+const GCC: &[&str] = &[
+    "return-local-addr",
+    "builtin-declaration-mismatch",
+    "discarded-qualifiers",
+    "restrict",
+    "pragmas",
+    "attributes",
+];
 const CLANG: &[&str] = &[
     "return-stack-address",
     "sometimes-uninitialized",
@@ -41,6 +47,9 @@ const CLANG: &[&str] = &[
     "null-dereference",
     "integer-overflow",
     "tautological-pointer-compare",
+    "ignored-pragmas",
+    "ignored-attributes",
+    "unknown-attributes",
 ];
 
 /// `base` with as many of the flags as the program in `workspace` can be built with, or `None` if

@@ -2,6 +2,7 @@
 
 mod edit;
 mod features;
+mod frozen;
 mod go_repair;
 mod layout;
 mod lexer;
@@ -20,6 +21,7 @@ use dissent_generators::Pass;
 
 use crate::{Edits, Reducible};
 pub use features::trigger;
+use frozen::Frozen;
 use lexer::{BOUNDARY, Kind};
 use outline::Outline;
 use symbols::Symbols;
@@ -53,7 +55,8 @@ pub type FindHeader = Box<dyn Fn(&str) -> Option<Vec<u8>> + Send + Sync>;
 
 pub struct Options {
     pub dialect: Dialect,
-    /// Only valid programs can be interesting, so candidates with new syntax errors are not tested.
+    /// Only valid programs can be interesting, so edits that break the syntax, or that could break
+    /// the program unnoticed, are not offered.
     pub well_formed: bool,
     pub find_header: FindHeader,
 }
@@ -85,6 +88,7 @@ struct State {
     spelling_cost: usize,
     outline: OnceLock<Outline>,
     symbols: OnceLock<Symbols>,
+    frozen: OnceLock<Frozen>,
     takes_repairs: OnceLock<bool>,
 }
 
@@ -115,6 +119,7 @@ impl SourceFiles {
             expanded_headers,
             outline: OnceLock::new(),
             symbols: OnceLock::new(),
+            frozen: OnceLock::new(),
             takes_repairs: OnceLock::new(),
         }))
     }
@@ -150,6 +155,11 @@ impl SourceFiles {
 
     fn symbols(&self) -> &Symbols {
         self.0.symbols.get_or_init(|| Symbols::of(Tree::parse(Arc::clone(&self.0.text))))
+    }
+
+    fn frozen(&self) -> &Frozen {
+        let applies = self.0.options.well_formed && self.text().dialect == Dialect::C;
+        self.0.frozen.get_or_init(|| if applies { Frozen::of(self.symbols()) } else { Frozen::default() })
     }
 
     fn formatted(&self) -> Self {

@@ -18,7 +18,8 @@ pub(super) struct Listed<'a> {
 impl<'a> Listed<'a> {
     pub fn new(program: &'a SourceFiles, edits: Vec<Edit>) -> Self {
         let mut seen = HashSet::new();
-        let edits = edits.into_iter().filter(|edit| !edit.splices.is_empty());
+        let edits =
+            edits.into_iter().filter(|edit| !edit.splices.is_empty() && program.frozen().allows(edit));
         let edits =
             edits.map(|edit| (edit.identity(program.text()), edit)).filter(|(id, _)| seen.insert(*id));
         Self { program, edits: edits.collect(), checks_syntax: false, starts_singly: false }

@@ -59,8 +59,13 @@ fn simpler_numbers(spelling: &str, is_bound: bool) -> Vec<String> {
     simpler
 }
 
-/// The empty string, then a format with only its conversions.
+/// The empty string, then a format with only its conversions. A word such as `"ok"` reads better
+/// than either.
 fn simpler_strings(spelling: &str) -> Vec<String> {
+    const SHORT: usize = 8;
+    if spelling.len() <= SHORT {
+        return Vec::new();
+    }
     let conversion = |rest: &str| {
         let end = rest.find(|letter: char| letter.is_ascii_alphabetic() && !"hlLjzt".contains(letter))?;
         Some(format!("%{}", &rest[..=end]))
