@@ -11,6 +11,7 @@ use dissent_generators::Language;
 
 use super::options::ProjectArgs;
 use super::tools::ToolArgs;
+use crate::campaign::external::{CSMITH, csmith_headers};
 use crate::config::{Config, Positive};
 use crate::console::{say, warn};
 use crate::finding::{Finding, Setting};
@@ -107,7 +108,8 @@ impl Job {
     }
 
     fn headers(&self, command: &[String]) -> Result<Headers> {
-        let folders = [vec![self.input.folder.clone()], folders_in(command)].concat();
+        let mut folders = [vec![self.input.folder.clone()], folders_in(command)].concat();
+        folders.extend(which::which(CSMITH).ok().and_then(|program| csmith_headers(&program)));
         Headers::find(&self.input.program, &folders)
     }
 
