@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::fault::{Fault, require};
 use super::tree::{Designator, Encoding, Expr, Init, Item, Op, Unit};
 use super::types::{Kind, Type};
+use super::walk::Node;
 use crate::{Feature, FeatureSet};
 
 /// A part of the object being initialized.
@@ -288,12 +289,18 @@ impl<'a> Resolver<'a> {
     }
 
     fn item(&mut self, open: &mut Vec<Cursor<'a>>, item: &'a Item, count: usize) -> Result<(), Fault> {
+        // gcc takes a range of braces only if they hold constants.
+        let varies = |node: Node<'_>| matches!(node, Node::Init(Init::Expr(value)) if value.ty.is_arithmetic() != value.facts.constant && !value.is_literal());
+        let is_range = matches!(item.designators.last(), Some(Designator::Range(..)));
+        require(
+            !(is_range && matches!(item.init, Init::List(_)) && Node::Init(&item.init).any(varies)),
+            Fault::NotConstant,
+        )?;
         let mut recorded = None;
         for _ in 0..count {
             let mut slot = self.enter(open.last().ok_or(Fault::Constraint)?);
             while matches!(&item.init, Init::Expr(expr) if !self.unit.initializes_whole(slot.ty, expr)) {
-                let in_range = matches!(item.designators.last(), Some(Designator::Range(..)));
-                require(!in_range && self.earlier(slot).next().is_none(), Fault::ImplementationDefined)?;
+                require(!is_range && self.earlier(slot).next().is_none(), Fault::ImplementationDefined)?;
                 self.plan.features.insert(Feature::BRACE_ELISION);
                 let cursor = Cursor {
                     slot,

@@ -3,6 +3,8 @@
 pub mod arithmetic;
 mod build;
 pub mod check;
+#[cfg(test)]
+mod coverage;
 mod edit;
 pub mod eval;
 pub mod fault;
@@ -21,5 +23,7 @@ pub mod tree;
 pub mod type_features;
 pub mod types;
 mod typing;
+#[cfg(test)]
+mod undefined;
 pub mod vocabulary;
 pub mod walk;

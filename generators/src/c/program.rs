@@ -37,8 +37,8 @@ impl Step {
     }
 }
 
-/// More than any unit weighs, even when it observes every store.
-const CHECKSUM_WEIGHT: u64 = 1 << 40;
+/// A checksum makes a unit weigh more than it would if it printed every value that it stores.
+const CHECKSUM_FACTOR: u64 = 8;
 /// The wrong units that are tried alone, at most.
 const MOST_SUSPECTS: usize = 3;
 
@@ -73,8 +73,9 @@ impl Program {
 
     fn showing_values(&self) -> Option<Self> {
         let harness = Harness { style: Style::Values, ..self.harness };
-        (self.harness.style == Style::Checksum && !harness.freestanding)
-            .then(|| Self { harness, ..self.clone() })
+        // Without `printf` only a program that shows nothing can do without the checksum.
+        let possible = !harness.freestanding || !self.units.iter().any(|settled| settled.unit.observes());
+        (self.harness.style == Style::Checksum && possible).then(|| Self { harness, ..self.clone() })
     }
 
     /// `mix` widens what it is given, and that conversion may be the one that fails.
@@ -92,7 +93,8 @@ impl Program {
     }
 
     fn without_scaffolding(&self) -> Vec<Self> {
-        let may_be_main = self.units.len() == 1 && self.harness.style == Style::Values;
+        let may_be_main =
+            self.units.len() == 1 && self.harness.style == Style::Values && !self.harness.freestanding;
         let styles = may_be_main
             .then_some(Style::Main)
             .into_iter()
@@ -189,9 +191,9 @@ impl Case for Program {
     }
 
     fn weight(&self) -> u64 {
-        let harness =
-            [CHECKSUM_WEIGHT, 1, 0][self.harness.style as usize] + u64::from(self.harness.scribbles);
-        harness + self.units.iter().map(|settled| settled.weight()).sum::<u64>()
+        let units: u64 = self.units.iter().map(|settled| settled.weight()).sum();
+        let factor = if self.harness.style == Style::Checksum { CHECKSUM_FACTOR } else { 1 };
+        units * factor + u64::from(self.harness.style != Style::Main) + u64::from(self.harness.scribbles)
     }
 
     fn passes(&self) -> Vec<Pass> {

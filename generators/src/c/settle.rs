@@ -35,7 +35,7 @@ impl Settled {
     pub fn sites(&self) -> &[FeatureSet] {
         self.sites.get_or_init(|| {
             let mut distinct = BTreeSet::new();
-            self.each_site(|_, site| drop(distinct.insert(site - sites::AMBIENT)));
+            self.each_site(|_, site| distinct.extend([site - sites::AMBIENT]));
             distinct.into_iter().filter(|site| !site.is_empty()).collect()
         })
     }
@@ -62,7 +62,7 @@ pub fn settle_and_trim(
 ) -> Option<Arc<Settled>> {
     let mut trim = Some(trim);
     for _ in 0..MOST_ROUNDS {
-        let nodes = check(&mut unit).nodes;
+        let nodes = check(&mut unit, &mut Vec::new());
         let run = eval::run(&unit, nodes, false);
         if run.fatal.is_some() || unit.functions.last().is_none_or(|entry| entry.removed) {
             return None;

@@ -89,6 +89,7 @@ fn of_builtin(builtin: Builtin) -> F {
         Builtin::ByteSwap => F::BYTE_SWAP,
         Builtin::Overflow(_) => F::OVERFLOW_BUILTIN,
         Builtin::Expect => F::EXPECT,
+        Builtin::RoundTrip => F::POINTER_ROUND_TRIP,
         Builtin::IsAligned(_) => F::ALIGNMENT_TEST,
         _ => F::LIBRARY_CALL,
     }
@@ -185,6 +186,7 @@ impl<V: FnMut(Owner, FeatureSet)> Survey<'_, V> {
             (style.inline, F::INLINE),
             (style.noinline, F::NOINLINE),
             (style.old_style, F::OLD_STYLE),
+            (style.prototyped, F::PROTOTYPE),
             (style.elsewhere, F::SEPARATE_UNIT),
         ];
         (self.visit)(Owner::Style(id), flags(styled));
@@ -211,7 +213,8 @@ impl<V: FnMut(Owner, FeatureSet)> Survey<'_, V> {
             (var.shadows == Some(Shadow::OwnTypedef), F::TYPEDEF),
             (var.cleanup.is_some(), F::CLEANUP),
             (var.tentative, F::TENTATIVE),
-            (var.open_bound, F::OPEN_BOUND),
+            (var.open_bound, if var.ty.is_array() { F::OPEN_BOUND } else { F::ARRAY_PARAMETER }),
+            (var.joined, F::DECLARATOR_LIST),
             (!is_static && align > 2 * usize::from(self.unit.target.pointer_size), F::OVER_ALIGNED_LOCAL),
         ]);
         own | self.deep.of(&var.ty) | type_features::of_alignment(var.align)
@@ -311,6 +314,7 @@ impl<V: FnMut(Owner, FeatureSet)> Survey<'_, V> {
                 self.deep.of(&Kind::Record(*record).into())
                     | flags([(true, F::LOCAL_TAG), (shadows, F::SHADOWING)])
             }
+            StmtKind::Redeclare(name) => self.deep.of(&name.ty) | set(&[F::REDECLARATION]),
             StmtKind::Observe(expr) => {
                 let imaginary = matches!(expr.ty.kind, Kind::Complex(_));
                 let non_finite = self.operand(expr) & set(&[F::NON_FINITE]);
@@ -455,7 +459,10 @@ impl<V: FnMut(Owner, FeatureSet)> Survey<'_, V> {
                     | flags([(!args[0].facts.lvalue, F::TEMPORARY_MEMBER)])
             }
             Op::Call => self.call(expr),
-            Op::Builtin(builtin) => operands(self) | set(&[of_builtin(*builtin)]),
+            Op::Builtin(builtin) => {
+                let wide_abs = *builtin == Builtin::Abs && expr.ty.as_int() != Some(self.unit.int());
+                operands(self) | flags([(true, of_builtin(*builtin)), (wide_abs, F::WIDE_ABS)])
+            }
             Op::VaArg => self.deep.of(&expr.ty) | set(&[F::VARARGS]),
             Op::SizeOfExpr => measured(self, &args[0].ty.unqualified()) | set(&[F::SIZEOF]),
             Op::SizeOf(ty) => measured(self, ty) | set(&[F::SIZEOF]),

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::arithmetic::Number;
 use super::record::{Alignment, Layouts, Record};
-use super::types::{Kind, RecordId, Signature, Type};
+use super::types::{Alias, Kind, RecordId, Signature, Type};
 use crate::Target;
 
 pub type VarId = u16;
@@ -100,6 +100,8 @@ pub enum Builtin {
     ByteSwap,
     Overflow(BinaryOp),
     Expect,
+    /// `(T *)(uintptr_t)p`
+    RoundTrip,
     /// Whether an address is a multiple of this.
     IsAligned(u8),
 }
@@ -329,6 +331,8 @@ pub enum StmtKind {
     Expr(Expr),
     Declare(VarId, Option<Init>),
     DefineRecord(RecordId),
+    /// Declares a global variable or a function once more, with `extern`.
+    Redeclare(Expr),
     /// Adds a number to the unit's output. One that is not printable is compared with its first value.
     Observe(Expr),
     StaticAssert(Expr),
@@ -372,7 +376,13 @@ impl From<Expr> for Stmt {
 
 impl Stmt {
     pub fn is_declaration(&self) -> bool {
-        matches!(self.kind, StmtKind::Declare(..) | StmtKind::DefineRecord(_) | StmtKind::StaticAssert(_))
+        matches!(
+            self.kind,
+            StmtKind::Declare(..)
+                | StmtKind::Redeclare(_)
+                | StmtKind::DefineRecord(_)
+                | StmtKind::StaticAssert(_)
+        )
     }
 }
 
@@ -403,11 +413,26 @@ pub struct Var {
     pub cleanup: Option<FuncId>,
     /// Declared once more, first, without its initializer.
     pub tentative: bool,
-    /// Written `[]`, the initializer giving the length.
+    /// Written `[]`, the initializer giving the length; a pointer parameter is written as what decays to it.
     pub open_bound: bool,
+    /// Written in one declaration with the variable before it, where their specifiers agree.
+    pub joined: bool,
 }
 
 impl Var {
+    /// The type that its declaration begins with, if it begins with nothing else.
+    pub fn specifiers(&self) -> Option<&Type> {
+        let mut parts = std::iter::successors(Some(&self.ty), |ty| ty.pointee());
+        let is_plain = self.storage == Storage::Usual && self.align.is_none() && self.shadows.is_none();
+        let base = parts.find(|ty| ty.alias != Alias::None || ty.pointee().is_none());
+        base.filter(|base| {
+            is_plain
+                && base.signature().is_none()
+                && !base.is_variably_modified()
+                && base.as_record().is_none()
+        })
+    }
+
     pub fn new(ty: Type) -> Self {
         Self {
             ty,
@@ -417,6 +442,7 @@ impl Var {
             cleanup: None,
             tentative: false,
             open_bound: false,
+            joined: false,
         }
     }
 }
@@ -427,6 +453,7 @@ pub struct FunctionStyle {
     pub inline: bool,
     pub noinline: bool,
     pub old_style: bool,
+    pub prototyped: bool,
     /// Defined in the second translation unit.
     pub elsewhere: bool,
 }

@@ -113,6 +113,7 @@ impl<'a> DeepFeatures<'a> {
         set.insert_if(ty.quals.has(Qualifiers::RESTRICT), F::RESTRICT);
         set.insert_if(ty.alias == Alias::Typedef, F::TYPEDEF);
         set.insert_if(ty.alias == Alias::Typeof, F::TYPEOF);
+        set.insert_if(ty.alias == Alias::Verbose, F::LONG_SPECIFIERS);
         set.insert_if(ty.is_array() && ty.inner().is_some_and(Type::is_aggregate), F::NESTED_AGGREGATE);
         set | match &ty.kind {
             // A record that points to itself is not in the table yet.

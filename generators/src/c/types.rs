@@ -178,6 +178,8 @@ pub enum Alias {
     None,
     Typedef,
     Typeof,
+    /// `int long unsigned const`
+    Verbose,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

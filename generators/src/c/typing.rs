@@ -375,6 +375,8 @@ impl Unit {
             }
             (Op::CompoundAssign(op), Some(value)) => {
                 constraint(!op.compares() && !value.ty.points())?;
+                // With a floating operand it needs a library that is not linked by default.
+                constraint(value.ty.is_int() || !place.ty.is(Qualifiers::ATOMIC))?;
                 let bitwise = matches!(op, BinaryOp::And | BinaryOp::Or | BinaryOp::Xor);
                 require(!place.facts.vague || bitwise, Fault::ImplementationDefined)?;
                 self.binary_type(*op, place, value).map(drop)
@@ -481,6 +483,13 @@ impl Unit {
             Builtin::Expect => (vec![int.clone(), int], self.int_of(Rank::Long, true).into()),
             Builtin::IsAligned(_) => {
                 (vec![Type::VOID.qualified(Qualifiers::CONST.with(Qualifiers::VOLATILE)).pointer()], int)
+            }
+            Builtin::RoundTrip => {
+                let pointer = arguments.first().filter(|first| {
+                    first.ty.is_pointer() && first.ty.pointee().is_some_and(Type::is_arithmetic)
+                });
+                let pointer = pointer.ok_or(Fault::Constraint)?.ty.unqualified();
+                (vec![pointer.clone()], pointer)
             }
             Builtin::Overflow(_) => {
                 let [left, right, sum] = arguments else { return Err(Fault::Constraint) };

@@ -28,6 +28,7 @@ macro_rules! walker {
                     Self::Stmt(stmt) => match &$($mutable)? stmt.kind {
                         StmtKind::Expr(expr)
                         | StmtKind::Observe(expr)
+                        | StmtKind::Redeclare(expr)
                         | StmtKind::StaticAssert(expr)
                         | StmtKind::ComputedGoto(expr, _)
                         | StmtKind::Return(Some(expr)) => visit(Self::Expr(expr)),
@@ -100,6 +101,11 @@ impl NodeMut<'_> {
 }
 
 impl Unit {
+    pub fn observes(&self) -> bool {
+        let observes = |node: Node<'_>| matches!(node, Node::Stmt(Stmt { kind: StmtKind::Observe(_), .. }));
+        self.functions.iter().any(|function| Node::Block(&function.body).any(observes))
+    }
+
     pub fn each_expr_mut(&mut self, mut visit: impl FnMut(&mut Expr)) {
         self.walk_mut(&mut |node| {
             if let NodeMut::Expr(expr) = node {

@@ -25,7 +25,11 @@ impl Builder<'_> {
         pure: bool,
         fill: impl FnOnce(&mut Self, FuncId, &[VarId]),
     ) -> Callee {
-        let params: Vec<VarId> = params.into_iter().map(|param| self.unit.add_var(param)).collect();
+        let mut declare = |param: Var| {
+            let open_bound = param.ty.is_pointer() && self.maybe(F::ARRAY_PARAMETER, 15);
+            self.unit.add_var(Var { open_bound, ..param })
+        };
+        let params: Vec<VarId> = params.into_iter().map(&mut declare).collect();
         let locals = params.iter().map(|id| Known { id: *id, depth: 1, counts_below: None }).collect();
         let id = self.unit.add_function(Function::new(result.clone(), params.clone(), Vec::new()));
         let outer = std::mem::replace(
@@ -43,6 +47,7 @@ impl Builder<'_> {
             is_static: self.maybe(F::STATIC_FUNCTION, 50),
             inline: self.maybe(F::INLINE, 12),
             noinline: self.maybe(F::NOINLINE, 25),
+            prototyped: self.maybe(F::PROTOTYPE, 15),
             ..FunctionStyle::default()
         };
         self.unit.functions[usize::from(id)].style = style;

@@ -27,7 +27,9 @@ pub use function::Callee;
 pub use place::Access;
 
 /// About how much source a node of the tree prints as.
-const BYTES_PER_NODE: usize = 5;
+const BYTES_PER_NODE: usize = 6;
+/// What a unit's entry, its call and its types come to.
+const NODES_PER_UNIT: usize = 24;
 /// A unit's position takes three hexadecimal digits in the output.
 const MOST_UNITS: u64 = 0xfff;
 
@@ -52,7 +54,7 @@ pub fn program(
         }
         let unit = build(Builder::new(profile, on, streams(stream), wanted - nodes));
         // A unit that failed to settle counts a little, so that a hopeless profile ends soon.
-        nodes += unit.as_ref().map_or(10, |unit| unit.nodes() + 10);
+        nodes += unit.as_ref().map_or(NODES_PER_UNIT, |unit| unit.nodes() + NODES_PER_UNIT);
         units.extend(unit.filter(|unit| !unit.run.observed.is_empty()));
     }
     Arc::new(Program::new(units, profile))
@@ -105,7 +107,7 @@ pub struct Builder<'a> {
 }
 
 impl<'a> Builder<'a> {
-    fn new(profile: &'a Profile, on: FeatureSet, draw: Draw, room: usize) -> Self {
+    pub fn new(profile: &'a Profile, on: FeatureSet, draw: Draw, room: usize) -> Self {
         Self {
             unit: Unit::new(profile.target),
             draw,
@@ -261,7 +263,9 @@ impl<'a> Builder<'a> {
 
     /// A local that the rest of the grammar does not know of.
     pub fn hidden_local(&mut self, var: Var, init: Option<Init>) -> VarId {
-        let id = self.unit.add_var(var);
+        let follows = |last: &Stmt| matches!(last.kind, StmtKind::Declare(last, _) if var.specifiers().is_some() && self.unit.var(last).specifiers() == var.specifiers());
+        let joined = self.frame.block.last().is_some_and(follows) && self.maybe(Feature::DECLARATOR_LIST, 50);
+        let id = self.unit.add_var(Var { joined, ..var });
         self.emit(StmtKind::Declare(id, init));
         id
     }

@@ -2,7 +2,7 @@
 
 use super::{Builder, Known};
 use crate::Feature as F;
-use crate::c::tree::{BinaryOp, Expr, Op, Spelling, Storage, Var};
+use crate::c::tree::{BinaryOp, Builtin, Expr, Op, Spelling, Storage, Var};
 use crate::c::types::{Qualifiers, Type};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -203,6 +203,17 @@ impl Builder<'_> {
             2 if self.has(F::CONDITIONAL) => {
                 let parts = [self.condition(1), self.address(pointee, depth), self.address(pointee, depth)];
                 self.node(Op::Conditional, parts)
+            }
+            3 if pointee.is_arithmetic() && self.maybe(F::POINTER_ROUND_TRIP, 40) => {
+                let address = self.address(pointee, depth);
+                let round_trip = self.node(Op::Builtin(Builtin::RoundTrip), [address.clone()]);
+                if round_trip.is_literal() { address } else { round_trip }
+            }
+            4 if self.maybe(F::VOID_POINTER, 40) => {
+                let address = self.address(pointee, depth);
+                let untyped =
+                    self.cast(Type::VOID.qualified(pointee.innermost().quals).pointer(), address.clone());
+                if untyped.is_literal() { address } else { self.cast(ty.clone(), untyped) }
             }
             _ => self.address(pointee, depth),
         }

@@ -90,8 +90,12 @@ impl Builder<'_> {
     }
 
     pub fn spelled(&mut self, ty: Type) -> Type {
-        let rows: &[(usize, &[F], Alias)] =
-            &[(100, &[], Alias::None), (6, &[F::TYPEDEF], Alias::Typedef), (2, &[F::TYPEOF], Alias::Typeof)];
+        let rows: &[(usize, &[F], Alias)] = &[
+            (100, &[], Alias::None),
+            (6, &[F::TYPEDEF], Alias::Typedef),
+            (2, &[F::TYPEOF], Alias::Typeof),
+            (if ty.is_int() { 4 } else { 0 }, &[F::LONG_SPECIFIERS], Alias::Verbose),
+        ];
         Type { alias: self.choose(rows).unwrap_or_default(), ..ty }
     }
 

@@ -4,7 +4,8 @@ use super::Checker;
 use crate::c::eval;
 use crate::c::fault::{Fault, require};
 use crate::c::tree::{BinaryOp, Expr, Op, UnaryOp};
-use crate::c::types::Rank;
+use crate::c::types::{Kind, Rank};
+use crate::c::walk::Node;
 
 fn has_only_integers(expr: &Expr) -> bool {
     // A negative literal is really an operator, which may not work on floats here.
@@ -13,6 +14,12 @@ fn has_only_integers(expr: &Expr) -> bool {
         && expr.args[0].ty.is_real();
     expr.ty.is_int()
         && (casts_literal || expr.op == Op::SizeOfExpr || expr.args.iter().all(has_only_integers))
+}
+
+/// gcc does not fold all that turns a complex constant into something else.
+fn takes_complex_apart(node: Node<'_>) -> bool {
+    let is_complex = |expr: &Expr| matches!(expr.ty.kind, Kind::Complex(_));
+    matches!(node, Node::Expr(expr) if expr.args.iter().any(is_complex) && !matches!(expr.op, Op::Binary(BinaryOp::Add | BinaryOp::Sub)))
 }
 
 /// `#if` works in `intmax_t`, so with `long long` literals alone it agrees with the compiler.
@@ -36,7 +43,10 @@ impl Checker<'_> {
     pub(super) fn static_value(&self, expr: &Expr) -> Result<(), Fault> {
         match expr.op {
             Op::Int(_) | Op::Float(_) => Ok(()),
-            _ if expr.facts.constant => eval::constant(self.unit, expr).map(drop),
+            _ if expr.facts.constant => {
+                require(!Node::Expr(expr).any(takes_complex_apart), Fault::NotConstant)?;
+                eval::constant(self.unit, expr).map(drop)
+            }
             _ => require(self.is_address_constant(expr), Fault::NotConstant),
         }
     }

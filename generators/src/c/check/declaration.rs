@@ -81,6 +81,7 @@ impl Checker<'_> {
                 *style = FunctionStyle { noinline: style.noinline, ..FunctionStyle::default() };
             }
             style.is_static &= !style.elsewhere;
+            style.prototyped &= !style.old_style;
             style.inline &= !style.elsewhere && !style.noinline;
             let modified = function
                 .params
@@ -143,7 +144,13 @@ impl Checker<'_> {
                 )
             }
             Kind::Function(signature) => {
-                require(!signature.params.iter().any(Type::is_variably_modified), Fault::Constraint)?;
+                let is_passable = |ty: &Type| {
+                    !(ty.is_variably_modified() || ty.is_array() || matches!(ty.kind, Kind::Function(_)))
+                };
+                require(
+                    signature.params.iter().chain([&signature.result]).all(is_passable),
+                    Fault::Constraint,
+                )?;
                 signature.params.iter().chain([&signature.result]).try_for_each(|ty| self.check_type(ty))
             }
             Kind::Int(int) => require(self.is_on_target(*int), Fault::Constraint),
@@ -203,7 +210,10 @@ impl Checker<'_> {
         )?;
         for &param in &params {
             let var = self.unit.var_mut(param);
-            (var.align, var.cleanup) = (None, None);
+            (var.align, var.cleanup, var.joined) = (None, None, false);
+            var.open_bound &= var.ty.quals == Qualifiers::NONE
+                && var.ty.pointee().is_some_and(|to| to.is_scalar() && !to.is_array())
+                && !variadic;
             if var.storage == Storage::Static || variadic || !var.ty.is_scalar() {
                 var.storage = Storage::Usual;
             }
@@ -316,6 +326,26 @@ impl Checker<'_> {
             self.guards.push(Guard { at, is_wall: false });
         }
         Ok(())
+    }
+
+    /// What is `static` or aligned would have to say so again, and its name must be its own.
+    pub(super) fn check_redeclaration(&self, name: &Expr) -> Result<(), Fault> {
+        let is_plain = match name.op {
+            Op::Var(id) => {
+                let var = self.unit.var(id);
+                let is_shadowed = self.unit.vars.iter().any(|other| other.shadows == Some(Shadow::Var(id)));
+                self.vars[usize::from(id)].is_global
+                    && var.storage == Storage::Usual
+                    && var.align.is_none()
+                    && !is_shadowed
+            }
+            Op::Function(id) => !self.unit.function(id).style.is_static,
+            _ => false,
+        };
+        require(
+            is_plain && self.function.is_some() && !self.unit.records.iter().any(|record| record.local),
+            Fault::Constraint,
+        )
     }
 
     fn check_cleanup(&mut self, id: VarId, is_static: bool) {

@@ -13,16 +13,10 @@ use super::tree::{Block, Expr, FuncId, Function, LabelId, NodeId, StmtKind, Unit
 use super::types::{Int, RecordId};
 use super::walk::NodeMut;
 
-pub struct Checked {
-    pub nodes: usize,
-    /// Why each part was taken out.
-    pub repairs: Vec<Fault>,
-}
-
-pub fn check(unit: &mut Unit) -> Checked {
-    let mut repairs = Vec::new();
+/// Gives the number of nodes, and notes in `repairs` why each part was taken out.
+pub fn check(unit: &mut Unit, repairs: &mut Vec<Fault>) -> usize {
     loop {
-        let mut checker = Checker::new(unit, &mut repairs);
+        let mut checker = Checker::new(unit, repairs);
         checker.records();
         checker.styles();
         let mut globals = std::mem::take(&mut checker.unit.globals);
@@ -31,7 +25,7 @@ pub fn check(unit: &mut Unit) -> Checked {
         (0..checker.unit.functions.len()).for_each(|id| checker.function(id as FuncId));
         // Earlier code may refer to a function that has just been removed.
         if !checker.again {
-            return Checked { nodes: checker.next_id as usize, repairs };
+            return checker.next_id as usize;
         }
     }
 }

@@ -42,6 +42,10 @@ impl Checker<'_> {
             StmtKind::Expr(expr) => self.expression(expr).and_then(|()| self.check_whole(expr))?,
             StmtKind::Declare(var, init) => self.declaration(at, *var, init)?,
             StmtKind::DefineRecord(record) => self.enter_record(*record)?,
+            StmtKind::Redeclare(name) => {
+                self.expression(name)?;
+                self.check_redeclaration(name)?;
+            }
             StmtKind::Observe(expr) => {
                 self.expression(expr)?;
                 // The test for NaN spells its operand twice.

@@ -156,6 +156,7 @@ pub fn drop_attributes(unit: &mut Unit, _: Before<'_>, picker: &mut Picker) {
         reset(&mut var.cleanup, None, picker);
         reset(&mut var.tentative, false, picker);
         reset(&mut var.open_bound, false, picker);
+        reset(&mut var.joined, false, picker);
     }
     for function in unit.functions.iter_mut().filter(|function| !function.removed) {
         let style = &mut function.style;
@@ -164,6 +165,7 @@ pub fn drop_attributes(unit: &mut Unit, _: Before<'_>, picker: &mut Picker) {
             &mut style.inline,
             &mut style.noinline,
             &mut style.old_style,
+            &mut style.prototyped,
             &mut style.elsewhere,
             &mut function.variadic,
         ] {

@@ -56,7 +56,7 @@ pub fn use_values(unit: &mut Unit, before: Before<'_>, picker: &mut Picker) {
     });
 }
 
-pub fn hoist(unit: &mut Unit, _: Before<'_>, picker: &mut Picker) {
+pub fn hoist(unit: &mut Unit, before: Before<'_>, picker: &mut Picker) {
     unit.each_expr_mut(|expr| {
         let mut parts: Vec<&Expr> = expr.args.iter().collect();
         if let (Op::Deref | Op::AddressOf | Op::Index, Some(inner)) = (&expr.op, expr.args.first()) {
@@ -66,6 +66,15 @@ pub fn hoist(unit: &mut Unit, _: Before<'_>, picker: &mut Picker) {
             Node::Init(init).walk(&mut |node| {
                 parts.extend(if let Node::Init(Init::Expr(value)) = node { Some(value) } else { None })
             });
+        }
+        // `*a` reads worse than `a[0]`.
+        if expr.op == Op::Deref && expr.args[0].ty.is_array() && picker.picks() {
+            *expr = Expr {
+                op: Op::Index,
+                args: vec![expr.args[0].clone(), Expr::int(before.unit.int(), 0)],
+                ..expr.clone()
+            };
+            return;
         }
         let stands_in = |part: &&Expr| {
             (part.ty.is_arithmetic() && expr.ty.is_arithmetic())
@@ -244,6 +253,19 @@ pub fn simplify_operators(unit: &mut Unit, before: Before<'_>, picker: &mut Pick
 }
 
 pub fn simplify_constants(unit: &mut Unit, _: Before<'_>, picker: &mut Picker) {
+    let mut named = vec![1; unit.enums.len()];
+    unit.each_expr_mut(|expr| {
+        if let Op::Enumerator(id, position) = expr.op {
+            named[usize::from(id)] = named[usize::from(id)].max(usize::from(position) + 1);
+        }
+    });
+    for (values, named) in unit.enums.iter_mut().zip(named) {
+        // Its sign is part of its type, so that stays.
+        let plain: Vec<i32> = (values[0].signum().min(0)..).take(named).collect();
+        if *values != plain && picker.picks() {
+            *values = plain;
+        }
+    }
     unit.each_expr_mut(|expr| {
         let simpler: Vec<Op> = match &expr.op {
             Op::Int(value) if expr.ty.is_int() && *value != 0 => {

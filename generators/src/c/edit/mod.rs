@@ -88,6 +88,7 @@ pub const PASSES: &[UnitPass] = &[
     pass("drop fields", true, true, types::drop_fields),
     pass("shorten arrays", false, true, types::shorten_arrays),
     pass("unwrap aggregates", false, true, types::unwrap_aggregates),
+    pass("make arrays", false, true, types::record_to_array),
     pass("drop attributes", true, true, declaration::drop_attributes),
     pass("simplify initializers", false, true, initializer::simplify),
     pass("localize globals", true, true, declaration::localize),

@@ -6,6 +6,7 @@ use super::initializer::{each_initializer, retain_items};
 use super::weight::of_type;
 use super::{Before, Picker};
 use crate::c::arithmetic;
+use crate::c::record::{Field, Record};
 use crate::c::tree::{Designator, Expr, Init, Op, Stmt, StmtKind, Unit, VarId};
 use crate::c::types::{Float, Kind, Length, Rank, RecordId, Type};
 use crate::c::walk::Node;
@@ -162,12 +163,7 @@ pub fn exchange_everywhere(unit: &mut Unit, picker: &mut Picker, alternatives: i
     let repeated = kinds.into_iter().filter(|(_, count)| *count > 1).map(|(kind, _)| Type::from(kind));
     let exchanges =
         repeated.flat_map(|old| alternatives(&old).into_iter().map(move |new| (old.kind.clone(), new)));
-    let Some((old, new)) = picker.pick(exchanges) else { return };
-    each_type_mut(unit, &mut |ty| {
-        if ty.kind == old {
-            ty.kind = new.clone();
-        }
-    });
+    picker.pick(exchanges).into_iter().for_each(|(old, new)| exchange(unit, &old, &new));
 }
 
 pub fn exchange_each(unit: &mut Unit, picker: &mut Picker, alternatives: impl Fn(&Type) -> Vec<Kind>) {
@@ -331,6 +327,67 @@ pub fn unwrap_aggregates(unit: &mut Unit, before: Before<'_>, picker: &mut Picke
     each_type_mut(unit, &mut |ty| {
         if is_it(ty) {
             *ty = part.clone().qualified(ty.quals);
+        }
+    });
+}
+
+/// A record whose members have one type becomes an array of them, which is the plainer aggregate.
+pub fn record_to_array(unit: &mut Unit, before: Before<'_>, picker: &mut Picker) {
+    let uniform = |ty: &Type| {
+        let fields =
+            ty.as_record().map(|record| before.unit.record(record).fields.as_slice()).unwrap_or_default();
+        !fields.is_empty() && fields.iter().all(|field| field.bits.is_none())
+    };
+    let records = distinct_types(unit, uniform).into_iter();
+    let shapes = records.flat_map(|ty| {
+        let count = before.unit.positions(&ty).count();
+        let mut elements: Vec<Type> = (0..count).map(|at| before.unit.part_type(&ty, at).clone()).collect();
+        elements.dedup();
+        elements.into_iter().map(move |element| (ty.kind.clone(), element.array(count)))
+    });
+    let Some((record, array)) = picker.pick(shapes) else { return };
+    unit.each_expr_mut(|expr| {
+        if let (Op::Member(field), true) =
+            (&expr.op, expr.args.first().is_some_and(|base| base.ty.kind == record))
+        {
+            expr.args.push(Expr::int(before.unit.int(), (*field).into()));
+            expr.op = Op::Index;
+        }
+    });
+    exchange(unit, &record, &array.kind);
+}
+
+/// The other way round, for an array that is in no record.
+pub fn array_to_record(unit: &mut Unit, _: Before<'_>, picker: &mut Picker) {
+    let short = |ty: &Type| ty.is_array() && ty.length().is_some_and(|length| length <= 8);
+    let Some(array) = picker.pick(distinct_types(unit, short)) else { return };
+    let fields = array
+        .pointee()
+        .into_iter()
+        .cycle()
+        .take(array.length().unwrap_or(0))
+        .cloned()
+        .map(Field::new)
+        .collect();
+    let record = unit.add_record(Record { fields, ..Record::default() });
+    unit.each_expr_mut(|expr| {
+        let position = match (&expr.op, expr.args.as_slice()) {
+            (Op::Index, [base, Expr { op: Op::Int(index), .. }]) if base.ty.kind == array.kind => {
+                *index as u16
+            }
+            (Op::Deref, [base]) if base.ty.kind == array.kind => 0,
+            _ => return,
+        };
+        expr.args.truncate(1);
+        expr.op = Op::Member(position);
+    });
+    exchange(unit, &array.kind, &record.kind);
+}
+
+fn exchange(unit: &mut Unit, old: &Kind, new: &Kind) {
+    each_type_mut(unit, &mut |ty| {
+        if ty.kind == *old {
+            ty.kind = new.clone();
         }
     });
 }

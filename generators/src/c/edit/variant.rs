@@ -34,6 +34,8 @@ pub const VARIATIONS: &[Edit] = &[
     |unit, before, picker| exchange_everywhere(unit, picker, |ty| others(before.unit, ty)),
     |unit, before, picker| exchange_each(unit, picker, |ty| others(before.unit, ty)),
     change_records,
+    super::types::array_to_record,
+    super::types::record_to_array,
 ];
 
 fn others(unit: &Unit, ty: &Type) -> Vec<Kind> {

@@ -59,6 +59,7 @@ fn of_expr(expr: &Expr, records: &[Record]) -> u64 {
         Op::Binary(op) | Op::CompoundAssign(op) => 700 + *op as u64,
         Op::Step { up, .. } => 900 + u64::from(!up),
         Op::LogicalOr => 701,
+        Op::Deref if expr.args[0].ty.is_array() => 900,
         Op::Cast | Op::Literal(_) | Op::VaArg => 700 + of_type(&expr.ty, records),
         Op::SizeOf(ty) | Op::AlignOf(ty) => 700 + of_type(ty, records),
         Op::OffsetOf(record, _) => 700 + of_type(&Kind::Record(*record).into(), records),
@@ -91,6 +92,8 @@ pub fn weight(settled: &Settled) -> u64 {
             },
         };
     });
+    total += 300 * unit.globals.len() as u64;
+    total += unit.enums.iter().flatten().map(|value| 2 + u64::from(value.unsigned_abs() > 4)).sum::<u64>();
     for function in unit.functions.iter().filter(|function| !function.removed) {
         let result =
             if function.result.is_void() { 0 } else { 50 + of_type(&function.result, &unit.records) };

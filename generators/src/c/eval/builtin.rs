@@ -17,7 +17,9 @@ impl<'a> Machine<'a> {
         let mut numbers = Vec::new();
         for (value, arg) in self.all(expr.args.iter())?.into_iter().zip(&expr.args) {
             match (value, arg.ty.pointee()) {
-                (Value::Pointer(pointer), _) if matches!(builtin, Builtin::Overflow(_)) => {
+                (Value::Pointer(pointer), _)
+                    if matches!(builtin, Builtin::Overflow(_) | Builtin::RoundTrip) =>
+                {
                     pointers.push(pointer)
                 }
                 (Value::Pointer(pointer), Some(pointee)) => {
@@ -85,6 +87,12 @@ impl<'a> Machine<'a> {
                 require(sum.origin.is_none(), Fault::EffectiveType)?;
                 self.store((*sum).into(), ty, int(wrapped))?;
                 int(huge || wrapped != exact)
+            }
+            (Builtin::RoundTrip, [pointer], []) => {
+                // Through an integer, no compiler could tell what a pointer is based on.
+                require(pointer.based_on == 0, Fault::Restrict)?;
+                pointer.holds(1).and(self.memory.check_alive(pointer))?;
+                Value::Pointer(*pointer)
             }
             (Builtin::Expect, [], [value, _]) => int(expr.ty.as_int().ok_or(Fault::Constraint)?.wrap(*value)),
             (_, [], [value]) => {

@@ -158,6 +158,7 @@ impl<'a> Machine<'a> {
                 self.run.observed.push((stmt.id, shown));
             }
             StmtKind::DefineRecord(_)
+            | StmtKind::Redeclare(_)
             | StmtKind::StaticAssert(_)
             | StmtKind::Case(_)
             | StmtKind::Label(_) => {}

@@ -108,6 +108,9 @@ pub fn call(builder: &mut Builder<'_>) {
         .find(|argument| matches!(argument.op, Op::Var(_)) && argument.ty.is_aggregate())
         .cloned();
     let mut function = builder.node(Op::Function(callee.id), []);
+    if builder.maybe(F::REDECLARATION, 12) {
+        builder.emit(StmtKind::Redeclare(function.clone()));
+    }
     if style == 3 {
         function = builder.temporary(function.ty.decayed(), function);
     }

@@ -119,6 +119,9 @@ pub fn storage_duration(builder: &mut Builder<'_>) {
     let var = Var { storage, tentative: builder.maybe(F::TENTATIVE, 40), ..Var::new(ty) };
     let global = (!is_local).then(|| builder.global(var.clone(), init.clone()));
     let callee = builder.function(Type::VOID, Vec::new(), false, |builder, _, _| {
+        if let Some(global) = global.filter(|_| builder.maybe(F::REDECLARATION, 60)) {
+            builder.emit(StmtKind::Redeclare(builder.var(global)));
+        }
         let id = global.unwrap_or_else(|| builder.local(Var { storage: Storage::Static, ..var }, init));
         if let Some(place) = builder.descend(builder.var(id), Access::Write, &Type::is_arithmetic) {
             builder.observe(place.clone());
@@ -175,9 +178,8 @@ pub fn variable_length_array(builder: &mut Builder<'_>) {
     };
     // In a loop its storage has to be given back on every way out.
     if builder.maybe(F::LOOP, 30) {
-        builder.counted_loop(turns, |builder, turn| {
-            use_one(builder, builder.binary(BinaryOp::Add, turn, builder.count(columns)));
-            super::control::leave_loop(builder);
+        with_exits(builder, turns, |builder, turn| {
+            use_one(builder, builder.binary(BinaryOp::Add, turn, builder.count(columns)))
         });
     } else {
         use_one(builder, builder.count(columns));
@@ -209,8 +211,30 @@ pub fn cleanup(builder: &mut Builder<'_>) {
     let guarded = |builder: &mut Builder<'_>| {
         let value = builder.value_for(&ty, 1);
         builder.local(Var { cleanup: Some(observer.id), ..Var::new(ty.clone()) }, Some(Init::Expr(value)));
-        super::control::leave_loop(builder);
     };
-    builder.counted_loop(2, |builder, _| (0..builder.draw.between(1, 2)).for_each(|_| guarded(builder)));
+    let block = builder.block(|builder| {
+        guarded(builder);
+        with_exits(builder, 2, |builder, _| (0..builder.draw.between(1, 2)).for_each(|_| guarded(builder)));
+    });
+    builder.emit(StmtKind::Block(block));
     builder.observe(builder.int(0));
+}
+
+/// A loop whose body, after what `fill` declares, may be left by any kind of jump.
+fn with_exits(builder: &mut Builder<'_>, turns: usize, fill: impl FnOnce(&mut Builder<'_>, Expr)) {
+    let out = builder.label();
+    builder.counted_loop(turns, |builder, turn| {
+        fill(builder, turn.clone());
+        super::control::leave_loop(builder);
+        let is_void = builder.frame.result.as_ref().is_none_or(Type::is_void);
+        match builder
+            .choose(&[(2, &[], None), (2, &[F::GOTO], Some(true)), (usize::from(is_void), &[], Some(false))])
+            .flatten()
+        {
+            Some(true) => builder.emit_if(turn, StmtKind::Goto(out)),
+            Some(false) => builder.emit_if(turn, StmtKind::Return(None)),
+            None => {}
+        }
+    });
+    builder.emit(StmtKind::Label(out));
 }

@@ -8,8 +8,10 @@ mod library;
 mod objects;
 mod operators;
 
+use std::sync::Arc;
+
 use super::build::{self, Builder};
-use super::settle::settle;
+use super::settle::{Settled, settle};
 use super::tree::StmtKind;
 use crate::recipe::Streams;
 use crate::{Feature as F, Profile, SharedCase};
@@ -57,15 +59,20 @@ const TOPICS: &[(usize, &[F], Topic)] = &[
     (6, &[], super::smith::vignette),
 ];
 
+/// The chance, in percent, that a case has a feature.
+pub const SWARM: usize = 88;
+
 pub fn generate(profile: &Profile, streams: Streams<'_>) -> SharedCase {
-    build::program(profile, streams, 88, |mut builder| {
-        let topic = builder.choose(TOPICS)?;
+    build::program(profile, streams, SWARM, unit)
+}
+
+pub fn unit(mut builder: Builder<'_>) -> Option<Arc<Settled>> {
+    let (topic, without) = (builder.choose(TOPICS)?, builder.profile.without);
+    topic(&mut builder);
+    if builder.draw.percent(25) {
         topic(&mut builder);
-        if builder.draw.percent(25) {
-            topic(&mut builder);
-        }
-        settle(builder.finish(), profile.without)
-    })
+    }
+    settle(builder.finish(), without)
 }
 
 /// One topic in the middle of a `smith` function, where it meets loops, calls and live values.

@@ -85,6 +85,19 @@ impl Printer<'_> {
             (None, Kind::Int(Int { rank: Rank::Enum(id), .. })) => {
                 format!("enum {}", self.enumeration(*id)).into()
             }
+            (None, Kind::Int(int))
+                if ty.alias == Alias::Verbose
+                    && matches!(int.rank, Rank::Short | Rank::Int | Rank::Long | Rank::LongLong) =>
+            {
+                let size =
+                    if int.rank == Rank::Int { Cow::from("") } else { int_name(int.with_sign(true)) + " " };
+                let words = format!(
+                    "{size}{}int {}",
+                    if int.signed { "signed " } else { "unsigned " },
+                    qualifier_words(ty.quals)
+                );
+                return [&words, name].concat().trim_end().to_owned();
+            }
             (None, Kind::Int(int)) => int_name(*int),
             (None, Kind::Float(float)) => float_name(*float).into(),
             (None, Kind::Complex(float)) => format!("{} _Complex", float_name(*float)).into(),

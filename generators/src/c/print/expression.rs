@@ -305,6 +305,10 @@ impl Printer<'_> {
             Builtin::Overflow(BinaryOp::Sub) => intrinsic("sub", "_overflow"),
             Builtin::Overflow(_) => intrinsic("mul", "_overflow"),
             Builtin::Expect => intrinsic("expect", ""),
+            Builtin::RoundTrip => {
+                let casts = format!("({})({size_t})", self.declare(&expr.ty, ""));
+                return self.prefix(&casts, &expr.args[0], out);
+            }
             Builtin::IsAligned(bytes) => {
                 put!(out, "({size_t}){} % {bytes} == 0", self.text(&expr.args[0], Precedence::Unary));
                 return Precedence::Equality;

@@ -5,6 +5,8 @@ use crate::c::eval::Run;
 use crate::c::types::{Int, Rank};
 use crate::{Feature, Profile};
 
+pub(super) const PRINTF: &str = "int printf(const char *, ...);";
+
 /// From the one that generators use to the one that reads best.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Style {
@@ -39,11 +41,11 @@ impl Harness {
     }
 
     pub(super) fn open(&self, file: &mut File) {
-        file.need(if self.freestanding {
-            "void dissent_put(int);"
-        } else {
-            "int printf(const char *, ...);"
-        });
+        if self.freestanding {
+            file.need("void dissent_put(int);");
+        } else if self.style == Style::Checksum {
+            file.need(PRINTF);
+        }
         if self.scribbles {
             file.text.push_str("void scribble(void) { volatile char junk[1024]; static int i; for (i = 0; i < 1024; i++) junk[i] = -91; }\n");
         }

@@ -32,8 +32,12 @@ impl Printer<'_> {
 
     fn parameter(&mut self, id: VarId) -> String {
         let (name, var) = (self.name_variable(id), self.unit.var(id));
-        [if var.storage == Storage::Register { "register " } else { "" }, &self.declare(&var.ty, &name)]
-            .concat()
+        let ty = match var.ty.pointee().filter(|_| var.open_bound) {
+            Some(function @ Type { kind: Kind::Function(_), .. }) => function.clone(),
+            Some(element) => element.clone().array_of(Length::Flexible),
+            None => var.ty.clone(),
+        };
+        [if var.storage == Storage::Register { "register " } else { "" }, &self.declare(&ty, &name)].concat()
     }
 
     fn head(&mut self, id: FuncId, params: &str) -> String {
@@ -66,7 +70,7 @@ impl Printer<'_> {
         let function = self.unit.function(id);
         (self.function, self.locals) = (Some(id), 0);
         // Without a declaration that lacks `inline`, there would be no external definition.
-        if function.style.inline && !function.style.is_static {
+        if function.style.prototyped || (function.style.inline && !function.style.is_static) {
             self.function(id);
         }
         self.declared[self.file].functions[usize::from(id)] = true;
@@ -95,11 +99,31 @@ impl Printer<'_> {
         for (position, stmt) in block.iter().enumerate() {
             let is_label = matches!(stmt.kind, StmtKind::Label(_) | StmtKind::Case(_));
             self.indent -= usize::from(is_label);
+            let start = out.len();
             self.statement(stmt, out);
             self.indent += usize::from(is_label);
+            if position > 0 {
+                self.join_declarations(&block[position - 1], stmt, start, out);
+            }
             // Before C23 only a statement can follow a label.
             if is_label && block.get(position + 1).map_or(!followed, Stmt::is_declaration) {
                 out.insert(out.len() - 1, ';');
+            }
+        }
+    }
+
+    /// Turns `T a;` and `T *b;`, the latter printed from `start`, into `T a, *b;`.
+    fn join_declarations(&mut self, first: &Stmt, second: &Stmt, start: usize, out: &mut String) {
+        let (StmtKind::Declare(first, _), StmtKind::Declare(second, _)) = (&first.kind, &second.kind) else {
+            return;
+        };
+        let (first, second) = (self.unit.var(*first), self.unit.var(*second));
+        if let Some(base) =
+            first.specifiers().filter(|base| second.joined && second.specifiers() == Some(base))
+        {
+            let specifiers = format!("{}{} ", "    ".repeat(self.indent), self.declare(base, ""));
+            if out[start..].starts_with(&specifiers) {
+                out.replace_range(start - ";\n".len()..start + specifiers.len(), ", ");
             }
         }
     }
@@ -180,6 +204,11 @@ impl Printer<'_> {
             StmtKind::Expr(expr) => self.expr(expr, Precedence::Comma, out),
             StmtKind::Declare(var, init) => self.declaration(*var, init.as_ref(), out),
             StmtKind::DefineRecord(record) => out.push_str(&self.record_definition(*record)),
+            StmtKind::Redeclare(name) => {
+                let mut word = String::new();
+                self.expr(name, Precedence::Comma, &mut word);
+                put!(out, "extern {}", self.declare(&name.ty, &word));
+            }
             StmtKind::Observe(expr) => self.observe(stmt.id, expr, out),
             StmtKind::StaticAssert(expr) => {
                 out.push_str("_Static_assert(");
@@ -343,6 +372,7 @@ impl Printer<'_> {
         if self.harness.style == Style::Checksum {
             out.push_str("mix(");
         } else {
+            self.need(super::harness::PRINTF);
             put!(
                 out,
                 "printf(\"%{}{}\\n\", ",

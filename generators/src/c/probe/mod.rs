@@ -109,7 +109,8 @@ pub fn program(features: FeatureSet, target: &Target, freestanding: bool) -> Pro
     // `setjmp.h` may define `__attribute__` away, so its probe comes last in the table.
     for (number, row) in PROBES.iter().enumerate().filter(|(_, row)| features.contains(row.feature)) {
         // A freestanding program has no library to call.
-        let needs_library = matches!(row.feature, Feature::LIBRARY_CALL | Feature::SETJMP);
+        let needs_library =
+            matches!(row.feature, Feature::LIBRARY_CALL | Feature::WIDE_ABS | Feature::SETJMP);
         let (declarations, body) =
             if freestanding && needs_library { ("", "return 0;") } else { (row.declarations, row.body) };
         let probe = format!("{declarations}\nstatic int @(void) {{ {body} }}\n");

@@ -108,8 +108,13 @@ pub const PROBES: &[Row] = &[
     sure(F::ELVIS, "", "int a = 0; return a ?: 1;"),
     sure(F::CASE_RANGE, "", "int a = 2; switch (a) { case 1 ... 3: return 1; } return 0;"),
     sure(F::COMPUTED_GOTO, "", "static void *to[] = { &&one }; goto *to[0]; one: return 1;"),
-    choice(F::LIBRARY_CALL, "size_t strlen(const char *);\nvoid *memcpy(void *, const void *, size_t);\nint abs(int);",
-        "char a[2]; memcpy(a, \"a\", 2); return strlen(a) == 1 && abs(-1) == 1;"),
+    choice(F::LIBRARY_CALL,
+        "void *memcpy(void *, const void *, size_t), *memmove(void *, const void *, size_t), *memset(void *, int, size_t);\n\
+         int memcmp(const void *, const void *, size_t), strcmp(const char *, const char *), abs(int);\n\
+         char *strcpy(char *, const char *), *strchr(const char *, int);\nsize_t strlen(const char *);\nvolatile int @n = 1;",
+        "char a[2], b[2]; memset(a, 0, 2); memcpy(a, \"a\", @n); memmove(b, a, @n); strcpy(b, a); \
+         return strlen(a) == 1 && !memcmp(a, b, @n) && !strcmp(a, b) && strchr(a, 'a' * @n) && abs(-@n) == 1;"),
+    choice(F::WIDE_ABS, "long labs(long);\nlong long llabs(long long);\nvolatile int @n = 1;", "return labs(-@n) == 1 && llabs(-@n) == 1;"),
     sure(F::OVERFLOW_BUILTIN, "", "int a; return !__builtin_add_overflow(1, 2, &a) && !__builtin_sub_overflow(1, 2, &a) && !__builtin_mul_overflow(1, 2, &a);"),
     sure(F::BIT_BUILTIN, "volatile unsigned @x = 2;",
         "return __builtin_popcount(@x) + __builtin_parity(@x) + __builtin_ctz(@x) + __builtin_ffs(@x) == 5 && __builtin_clz(@x) \

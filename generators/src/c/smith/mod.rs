@@ -6,9 +6,11 @@
 mod kernel;
 mod statement;
 
+use std::sync::Arc;
+
 use super::build::{self, Builder};
 use super::eval::Run;
-use super::settle::settle_and_trim;
+use super::settle::{Settled, settle_and_trim};
 use super::tree::{BinaryOp, Init, Op, Stmt, StmtKind, Storage, Unit, Var};
 use super::types::{Qualifiers, Type};
 use super::walk::Node;
@@ -24,15 +26,20 @@ const EXOTIC: usize = 2;
 /// About the nodes in one function with its share of the globals.
 const NODES_PER_FUNCTION: usize = 300;
 
+/// The chance, in percent, that a case has a feature.
+pub const SWARM: usize = 80;
+
 pub fn generate(profile: &Profile, streams: Streams<'_>) -> SharedCase {
-    build::program(profile, streams, 78, |mut builder| {
-        unit(&mut builder);
-        let mut keep = builder.draw.bits();
-        settle_and_trim(builder.finish(), profile.without, |unit, run| trim(unit, run, &mut keep))
-    })
+    build::program(profile, streams, SWARM, unit)
 }
 
-fn unit(builder: &mut Builder<'_>) {
+pub fn unit(mut builder: Builder<'_>) -> Option<Arc<Settled>> {
+    call_graph(&mut builder);
+    let (mut keep, without) = (builder.draw.bits(), builder.profile.without);
+    settle_and_trim(builder.finish(), without, |unit, run| trim(unit, run, &mut keep))
+}
+
+fn call_graph(builder: &mut Builder<'_>) {
     let functions = builder.draw.between(3, 8).min(builder.room / NODES_PER_FUNCTION + 1);
     for _ in 0..builder.draw.between(3, 6) + functions / 2 {
         global(builder);

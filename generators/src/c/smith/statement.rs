@@ -33,7 +33,7 @@ const COMPOUND: &[(usize, &[F], Form)] = &[
     (8, &[F::LOOP, F::ARRAY], kernel::array_loop),
     (2, &[F::LOOP], kernel::scalar_loop),
     (1, &[], kernel::pressure),
-    (3, &[], crate::c::lang::interlude),
+    (8, &[], crate::c::lang::interlude),
 ];
 
 /// Deeper than this, or in code that runs more often than this, statements are simple.
