@@ -64,6 +64,8 @@ impl Draft {
             Side::Checker => "FOREIGN: checker.c".to_owned(),
         }));
         lines.extend((!setting.flags.is_empty()).then(|| format!("FLAGS: {}", shell_line(&setting.flags))));
+        // What is read from a wrong register may be right in one run by chance.
+        lines.extend((setting.runs > 1).then(|| "CONSISTENT: runs".to_owned()));
         // The expected output holds only for the target model that it was worked out for.
         let facts = facts_of(&evidence.target);
         let is_c = Language::of(&program.files[lead].name) == Some(&language::C);

@@ -6,4 +6,5 @@ mod languages;
 mod projects;
 mod promoting;
 mod runs;
+mod shipped;
 mod targets;

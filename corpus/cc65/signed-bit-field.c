@@ -1,0 +1,26 @@
+/* NOTE: wrong code: a bit-field, a struct, at -O and -Osir
+ * NOTE: finding d8412aedad5a, in cl65 V2.18 - Debian 2.19-1
+ * REQUIRES: 16-bit-int, 32-bit-long, 16-bit-pointers, unsigned-char, little-endian
+ * REQUIRES: bit-field
+ * STDOUT: 000 ffffffff
+ * STDOUT: end
+ * XFAIL: subject=cc65 -- line 1 of the output is `000 00000001`, and should be `000 ffffffff`
+ */
+void dissent_put(int);
+static unsigned long sum;
+static void mix(unsigned long value) { sum = (sum ^ sum >> 23) * 31 + value; }
+static void hex(unsigned long value, int digits, int last) {
+    while (digits--) dissent_put("0123456789abcdef"[(int)(value >> digits * 4) & 15]);
+    dissent_put(last);
+}
+static void report(int unit) { hex(unit, 3, ' '); hex(sum, 8, '\n'); sum = 0; }
+struct S1 { signed int a : 1; };
+void f1(void) {
+    struct S1 a = { 1 };
+    mix(a.a);
+}
+int main(void) {
+    f1(); report(0);
+    dissent_put('e'); dissent_put('n'); dissent_put('d'); dissent_put('\n');
+    return 0;
+}

@@ -1,0 +1,21 @@
+/* NOTE: wrong code: comparison, ordering, constant operands on unsigned, at -O and -Osir
+ * NOTE: finding 13ad6e1d269f, in cl65 V2.18 - Debian 2.19-1
+ * REQUIRES: 16-bit-int, 32-bit-long, 16-bit-pointers, unsigned-char, little-endian
+ * STDOUT: 000 00000000
+ * STDOUT: end
+ * XFAIL: subject=cc65 -- line 1 of the output is `000 00000001`, and should be `000 00000000`
+ */
+void dissent_put(int);
+static unsigned long sum;
+static void mix(unsigned long value) { sum = (sum ^ sum >> 23) * 31 + value; }
+static void hex(unsigned long value, int digits, int last) {
+    while (digits--) dissent_put("0123456789abcdef"[(int)(value >> digits * 4) & 15]);
+    dissent_put(last);
+}
+static void report(int unit) { hex(unit, 3, ' '); hex(sum, 8, '\n'); sum = 0; }
+void f1(void) { mix(65416U < -16384); }
+int main(void) {
+    f1(); report(0);
+    dissent_put('e'); dissent_put('n'); dissent_put('d'); dissent_put('\n');
+    return 0;
+}
