@@ -115,6 +115,7 @@ pub struct Used {
     pub integers: usize,
     pub floats: usize,
     pub stack: usize,
+    has_aggregate: bool,
 }
 
 impl Used {
@@ -135,6 +136,10 @@ impl Used {
                 Feature::ABI_CROWDED,
             );
             features.insert_if(self.stack > 0, Feature::ABI_AFTER_SPILL);
+            let is_half_used = 2 * integers > INTEGER_REGISTERS || 2 * floats > FLOAT_REGISTERS;
+            features.insert_if(is_half_used, Feature::ABI_HALF_USED);
+            features.insert_if(self.has_aggregate, Feature::ABI_AFTER_AGGREGATE);
+            self.has_aggregate |= demand.features.contains(Feature::ABI_AGGREGATE);
             (self.integers, self.floats) = (integers, floats);
             return features;
         }

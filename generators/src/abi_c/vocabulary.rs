@@ -16,6 +16,8 @@ crate::feature::vocabulary! { crate::feature::ABI_BASE;
     ABI_TRUNCATION "abi-truncation" Construct C89 "leftover upper bits";
     ABI_TOP_BIT "abi-top-bit" Construct C89 "top bits set";
 
+    ABI_AFTER_AGGREGATE "abi-after-aggregate" Construct C89 "an earlier aggregate in registers";
+    ABI_HALF_USED "abi-half-used" Construct C89 "half the registers used";
     ABI_CROWDED "abi-crowded" Construct C89 "registers nearly used up";
     ABI_LAST_REGISTER "abi-last-register" Construct C89 "the last register";
     ABI_TOO_FEW_REGISTERS "abi-too-few-registers" Construct C89 "too few registers left";
