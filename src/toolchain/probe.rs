@@ -90,7 +90,8 @@ impl Toolchain {
             if !is_subject && self.is_gcc_or_clang() {
                 self.levels = vec!["-O0".into(), "-O2".into()];
             } else if self.spec.levels.is_none() && self.spec.template.is_none() {
-                self.levels = remembered(&["levels", &self.digest, LEVELS_PROGRAM], || self.find_levels())?;
+                self.levels =
+                    remembered(&["distinct levels", &self.digest, LEVELS_PROGRAM], || self.find_levels())?;
             }
         }
         if is_subject {

@@ -1,6 +1,6 @@
 //! Reducing one of our own cases, naming its trigger, and deciding whether to mute that.
 
-use std::cell::Cell;
+use std::cell::{Cell, OnceCell};
 use std::sync::{Mutex, OnceLock, PoisonError};
 use std::time::{Duration, Instant};
 
@@ -79,11 +79,11 @@ impl Triage<'_> {
         case: &SharedCase,
         failure: Failure,
     ) -> Result<Resolution> {
-        // Only a failure that a reference has confirmed may be stored before it is reduced.
-        let is_confirmed = match self.bench.second_opinion(&Workspace::new(&specimen.program)?)? {
-            Some((reference, trial)) => trial.passed() || reference.family == self.bench.subject.family,
-            None => !self.bench.has_peer(),
-        };
+        // Only what a reference has confirmed may be stored before it is reduced. Asking once the
+        // program has shrunk takes a tenth of the time.
+        let confirmed = OnceCell::new();
+        let confirm =
+            |program: &Program| *confirmed.get_or_init(|| self.is_confirmed(program).unwrap_or(false));
         let known: Vec<Known> = self
             .ledger
             .known(self.owner)
@@ -98,7 +98,9 @@ impl Triage<'_> {
         let unreduced = |best: &SharedCase| self.unreduced(specimen, program_of(best), &failure);
         let (started, saved) = (Instant::now(), Cell::new(None));
         let checkpoint = |progress: Progress<'_, SharedCase>| {
-            if is_confirmed && saved.get().unwrap_or(started).elapsed() > CHECKPOINT_EVERY {
+            if saved.get().unwrap_or(started).elapsed() > CHECKPOINT_EVERY
+                && confirm(&program_of(progress.best))
+            {
                 saved.set(Some(Instant::now()));
                 // The final write reports whatever is wrong with the store.
                 let _ = unreduced(progress.best)
@@ -113,7 +115,7 @@ impl Triage<'_> {
         let result = holder.error.into_inner().map_or(result, Err);
         let (provisional, files) = unreduced(&best)?;
         match result {
-            Err(error) if error.is::<Stopped>() && is_confirmed => {
+            Err(error) if error.is::<Stopped>() && confirm(&files.reduced) => {
                 self.ledger.record(provisional.clone(), &files)?;
                 Ok(Resolution::Finding(provisional.signature, None))
             }
@@ -124,6 +126,13 @@ impl Triage<'_> {
                 result
             }
         }
+    }
+
+    fn is_confirmed(&self, program: &Program) -> Result<bool> {
+        Ok(match self.bench.second_opinion(&Workspace::new(program)?)? {
+            Some((reference, trial)) => trial.passed() || reference.family == self.bench.subject.family,
+            None => !self.bench.has_peer(),
+        })
     }
 
     /// Reduces `best` in place, and gives its trigger unless it was cut short.

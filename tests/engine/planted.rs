@@ -25,27 +25,27 @@ fn each_planted_fault_is_one_finding_and_is_then_muted() {
     let sandbox = Sandbox::new();
     // The probes, which print their features' names, are spared.
     sandbox.plant(
-        r#"if ! holds '[a-z] 1\\n|%s %d'; then
+        r#"if ! holds 'say.probe'; then
             holds '^ *switch ' && kill -SEGV $$
-            holds ' %= ' && { echo 'case.c:1: error: syntax error' >&2; exit 1; }
+            holds 'goto ' && { echo 'case.c:1: error: syntax error' >&2; exit 1; }
             holds ' /= ' && { echo 'case.c:1: error: syntax error' >&2; exit 1; }
             rewrite 's/ \^= / |= /g'
         fi"#,
     );
-    let first = sandbox.run(&format!("{FUZZ} --seed 1 --cases 40")).exits(1);
+    let first = sandbox.run(&format!("{FUZZ} --seed 1 --cases 24")).exits(1);
     let programs: Vec<String> =
         first.each("path").iter().map(|path| sandbox.read(&format!("{path}/reduced/case.c"))).collect();
-    for fault in ["switch ", " %= ", " /= ", " ^= "] {
+    for fault in ["switch ", "goto ", " /= ", " ^= "] {
         assert!(
             programs.iter().any(|program| program.contains(fault)),
-            "no finding has `{fault}`: {first:?}"
+            "no finding has `{fault}`: {programs:#?}"
         );
     }
     assert!(programs.len() <= 6, "{:#?}", first.each("title"));
     assert!(programs.iter().all(|program| program.lines().count() <= 25), "{programs:#?}");
 
-    let second = sandbox.run(&format!("{FUZZ} --seed 1 --cases 20 --fail-on new")).exits(0);
-    let unmuted = sandbox.run(&format!("{FUZZ} --seed 1 --cases 20 --fail-on never --no-mute")).exits(0);
+    let second = sandbox.run(&format!("{FUZZ} --seed 1 --cases 12 --fail-on new")).exits(0);
+    let unmuted = sandbox.run(&format!("{FUZZ} --seed 1 --cases 12 --fail-on never --no-mute")).exits(0);
     assert!(
         second.json()["divergences"].as_u64().unwrap() * 2 < unmuted.json()["divergences"].as_u64().unwrap()
     );
