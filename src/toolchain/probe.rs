@@ -91,7 +91,7 @@ impl Toolchain {
                 self.levels = vec!["-O0".into(), "-O2".into()];
             } else if self.spec.levels.is_none() && self.spec.template.is_none() {
                 self.levels =
-                    remembered(&["distinct levels", &self.digest, LEVELS_PROGRAM], || self.find_levels())?;
+                    remembered(&["levels apart", &self.digest, LEVELS_PROGRAM], || self.find_levels())?;
             }
         }
         if is_subject {
@@ -172,7 +172,7 @@ impl Toolchain {
         let program = Program::new(vec![Source::new("case.c", LEVELS_PROGRAM)], None);
         // One folder for all, since its path may be in the debug information.
         let workspace = Workspace::new(&program)?;
-        let code_at = |level: &'static str| -> Result<Option<(&str, Vec<u8>)>> {
+        let code_at = |level: &'static str| -> Result<Option<(&'static str, Vec<u8>)>> {
             for _ in 0..ATTEMPTS {
                 if workspace.build(self, &Setting::at(level), Patience::Usual)?.passed() {
                     return Ok(Some((level, std::fs::read(workspace.folder().join(EXECUTABLE))?)));
@@ -181,8 +181,22 @@ impl Toolchain {
             Ok(self.accepts(level, &[])?.then(|| (level, level.into())))
         };
         let built = USUAL_LEVELS.into_iter().map(code_at).filter_map(Result::transpose);
-        let built: Vec<(&str, Vec<u8>)> = built.collect::<Result<_>>()?;
-        let first_with = |code: &[u8]| built.iter().find(|(_, other)| other == code).map(|(level, _)| *level);
+        let built: Vec<(&'static str, Vec<u8>)> = built.collect::<Result<_>>()?;
+        // Temporary names and dates make some compilers' output differ a little from build to build.
+        let distance = |one: &[u8], other: &[u8]| {
+            (one.len() == other.len())
+                .then(|| one.iter().zip(other).filter(|(one, other)| one != other).count())
+        };
+        let noise = match built.first() {
+            Some((level, code)) => code_at(level)?.and_then(|(_, again)| distance(code, &again)).unwrap_or(0),
+            None => 0,
+        };
+        let first_with = |code: &[u8]| {
+            built
+                .iter()
+                .find(|(_, other)| distance(code, other).is_some_and(|bytes| bytes <= noise * 2))
+                .map(|(level, _)| *level)
+        };
         let mut levels: Vec<&str> = built
             .iter()
             .filter(|(level, code)| first_with(code) == Some(level))

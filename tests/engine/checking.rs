@@ -64,12 +64,12 @@ fn a_file_as_people_save_it_is_judged_like_a_clean_one() {
 #[test]
 fn a_convention_that_only_the_subject_follows_shows_across_compilers() {
     let sandbox = Sandbox::new();
-    sandbox.plant(r#"set -- -fpack-struct "$@""#);
-    let declaration = "struct s { char c; int i; }; int get(struct s *);\n";
+    sandbox.plant(r#"set -- -fshort-enums "$@""#);
+    let declaration = "enum e { E }; struct s { enum e a, i; }; int get(struct s *);\n";
     sandbox.write(
         "caller.c",
         format!(
-            "{declaration}static struct s v[2] = {{{{1, 2}}}};\nint main(void) {{ return get(v) != 2; }}\n"
+            "{declaration}static struct s v[2] = {{{{1, 2}}, {{3, 4}}}};\nint main(void) {{ return get(v) != 2; }}\n"
         ),
     );
     sandbox.write("checker.c", format!("{declaration}int get(struct s *p) {{ return p->i; }}\n"));
