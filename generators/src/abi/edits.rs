@@ -89,11 +89,8 @@ pub fn variants<D: Dialect>(dialect: &D, signature: &Signature<D::Type>) -> Vec<
         for ty in dialect.like_types(&value.ty) {
             variants.push(signature.changed(|variant| variant.values[at].ty = ty));
         }
-        if value.role == D::ARGUMENT {
-            variants.push(signature.changed(|variant| {
-                variant.values[at].role = D::RESULT;
-                variant.values[at].checked = true;
-            }));
+        for role in D::ROLES.iter().filter(|role| **role != value.role) {
+            variants.push(signature.changed(|variant| variant.values[at].role = *role));
         }
     }
     distinct_and_valid(dialect, signature, variants.into_iter())

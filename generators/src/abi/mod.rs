@@ -26,6 +26,8 @@ pub trait Dialect: Clone + Send + Sync + 'static {
 
     const ARGUMENT: Feature;
     const RESULT: Feature;
+    /// The roles that a value of any type can have.
+    const ROLES: &[Feature] = &[Self::ARGUMENT, Self::RESULT];
     /// In every site, so that a trigger found here mutes nothing in another generator's programs.
     const EVERYWHERE: FeatureSet = FeatureSet::EMPTY;
 

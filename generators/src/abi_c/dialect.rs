@@ -20,7 +20,7 @@ pub struct C {
 }
 
 /// The order of a signature's values. The result comes first, since it may take a register.
-const ROLES: [Feature; 5] = [
+const ORDER: [Feature; 5] = [
     Feature::ABI_RESULT,
     Feature::ABI_ARGUMENT,
     Feature::ABI_VARIADIC_ARGUMENT,
@@ -142,6 +142,7 @@ impl Dialect for C {
 
     const ARGUMENT: Feature = Feature::ABI_ARGUMENT;
     const RESULT: Feature = Feature::ABI_RESULT;
+    const ROLES: &[Feature] = &[Self::ARGUMENT, Self::RESULT, Feature::ABI_GLOBAL];
     const EVERYWHERE: FeatureSet = FeatureSet::of(&[Feature::ABI_CALL]);
 
     fn sources(&self, signatures: &[Signature]) -> Vec<Source> {
@@ -158,7 +159,7 @@ impl Dialect for C {
 
     fn repair(&self, signature: &mut Signature) {
         let is_variadic = signature.has(Feature::VARARGS) && signature.values.iter().any(is_passed);
-        signature.values.sort_by_key(|value| ROLES.iter().position(|role| *role == value.role));
+        signature.values.sort_by_key(|value| ORDER.iter().position(|role| *role == value.role));
         signature.values.dedup_by(|later, _| later.role == Self::RESULT);
         for (at, value) in signature.values.iter_mut().filter(|value| is_passed(value)).enumerate() {
             if at == 0 || !is_variadic {

@@ -215,6 +215,12 @@ pub fn alike(shape: &Shape, target: &Target) -> Vec<Shape> {
             shapes
         }
     });
+    // A fault in reaching a member does not care how large the record is, or where it goes.
+    if let Shape::Record(record) = shape
+        && !record.members.is_empty()
+    {
+        shapes.push(with_members(record, [record.members.clone(), vec![long.clone().into(); 3]].concat()));
+    }
     // A type that is alone in its alignment may matter only for that.
     if shape.kind().is_some() && shape.measure(target, |layouts, ty| layouts.align(ty)) == 2 * WORD {
         let members = vec![long.into(); 3];
