@@ -300,3 +300,22 @@ fn code_that_must_stay_valid_keeps_what_no_compiler_checks() {
             .any(|it| !text_of(it).contains("const"))
     );
 }
+
+#[test]
+fn files_that_must_stay_valid_keep_agreeing_on_their_types() {
+    const SHARED: [&str; 2] = ["struct S { double d; long l; }", "long f(struct S s, char c)"];
+    let [record, signature] = SHARED;
+    let files = [
+        format!("{record}; {signature}; int main(void) {{ struct S v = {{1, 2}}; return f(v, 3); }}"),
+        format!("{record}; {signature} {{ return s.l; }}"),
+    ];
+    let options = Options { well_formed: true, ..Options::new(Dialect::C) };
+    let program = SourceFiles::new(&files, options).unwrap();
+    let passes = ["drop members", "drop parameters", "drop results", "simplify types", "drop tokens"];
+    let edited: Vec<String> =
+        passes.iter().flat_map(|pass| candidates(&program, pass)).map(|it| text_of(&it)).collect();
+    assert!(!edited.is_empty());
+    for text in edited {
+        assert!(SHARED.iter().all(|part| text.matches(part).count() == 2), "{text}");
+    }
+}

@@ -101,8 +101,7 @@ impl<'a> Guard<'a> {
         };
         // A level of the subject's that was right stays right, or the bug would be another one.
         let subject = &self.bench.subject;
-        let own_level =
-            subject.levels.first().filter(|_| !original.is_pair()).map(|level| at_level(subject, level));
+        let own_level = subject.levels.first().map(|level| at_level(subject, level));
         let optimizers = self.bench.references.iter().filter_map(|reference| {
             let level = reference.levels.last().filter(|level| *level != reference.plainest_level())?;
             Some(at_level(reference, level))

@@ -23,6 +23,9 @@ impl Frozen {
             external.flat_map(|function| function.declarations()).filter_map(declaration).map(Node::span),
         );
         spans.extend(array_bounds(symbols));
+        if super::boundaries(text) > 0 {
+            spans.extend(interfaces(symbols));
+        }
         spans.sort_by_key(|span| (span.start, std::cmp::Reverse(span.end)));
         spans.dedup_by(|inner, outer| inner.start < outer.end);
         Self(spans)
@@ -37,6 +40,19 @@ impl Frozen {
             !cuts_into_one(splice.span.start) && !cuts_into_one(splice.span.end)
         })
     }
+}
+
+/// Nothing checks that two files agree on the types of what they share.
+fn interfaces(symbols: &Symbols) -> impl Iterator<Item = Span> {
+    let interface = |node: Node<'_>| match node.kind() {
+        "type_definition" => Some(node.span()),
+        "struct_specifier" | "union_specifier" | "enum_specifier" => node.child("body").map(|_| node.span()),
+        _ if node.first_token() == "static" => None,
+        "function_definition" => node.child("body").map(|body| node.start()..body.start()),
+        "declaration" if node.function().is_none() || node.first_token() == "extern" => Some(node.span()),
+        _ => None,
+    };
+    symbols.tree.nodes().filter_map(interface)
 }
 
 /// Nothing checks that a pointer to a variable-length array points to an array of that length.
