@@ -161,6 +161,9 @@ pub fn filings(Project { store, config }: &Project) -> Result<Vec<Filing>> {
 
 pub fn run(args: Args) -> Result<ExitCode> {
     let project = args.project.open()?;
+    if !project.store.root().is_dir() {
+        warn(format!("there is no store at {}", project.store.root().display()));
+    }
     if args.dry_run {
         print(github::preview(&args.options.policy(), &filings(&project)?, Timestamp::now())?)?;
     } else {

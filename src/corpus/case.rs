@@ -182,8 +182,9 @@ impl Case {
         }
         let mut program = Program::read(&path)?;
         program.files = program.files.into_iter().map(without_mark).collect();
-        directives.exact_output = directives.exact_output.or(program.expected.take());
-        program.expected = None;
+        let in_file =
+            program.expected.take().map(|text| text.trim_start_matches('\u{feff}').replace("\r\n", "\n"));
+        directives.exact_output = directives.exact_output.or(in_file);
         Self { name, path, form: Form::Units, language: lead.language, directives, program }.checked()
     }
 

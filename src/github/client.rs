@@ -14,6 +14,7 @@ use tokio::runtime::Runtime;
 use super::failure::Failure;
 use super::{Clock, Destination};
 use crate::console::say;
+use crate::process::is_interrupted;
 
 const WRITE_INTERVAL: Duration = Duration::from_secs(1);
 const NETWORK_TIMEOUT: Duration = Duration::from_secs(60);
@@ -122,6 +123,9 @@ impl<'a> Client<'a> {
     fn exchange(&self, call: &Call<'_>) -> Result<http::Response<String>, Failure> {
         let (mut rate_limits, mut rereads) = (0, 0);
         loop {
+            if is_interrupted() {
+                return Err(anyhow::anyhow!("interrupted").into());
+            }
             let failure = match self.exchange_once(call) {
                 Ok(reply) if reply.status().is_success() => return Ok(reply),
                 Ok(reply) => match rate_limit_wait(&reply, self.clock.now(), rate_limits) {

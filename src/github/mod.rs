@@ -15,10 +15,11 @@ mod tracker;
 mod week;
 
 use std::path::PathBuf;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use jiff::Timestamp;
 
+use crate::process::is_interrupted;
 use failure::Failure;
 pub use publisher::{Change, Outcome, preview, publish};
 pub use regressions::track_regressions;
@@ -78,8 +79,12 @@ impl Clock for SystemClock {
         Timestamp::now()
     }
 
+    /// Ctrl-C only sets a flag, which ends the wait here and the publish at its next request.
     fn sleep(&self, duration: Duration) {
-        std::thread::sleep(duration);
+        let end = Instant::now() + duration;
+        while !is_interrupted() && Instant::now() < end {
+            std::thread::sleep(end.saturating_duration_since(Instant::now()).min(Duration::from_millis(50)));
+        }
     }
 }
 

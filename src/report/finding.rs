@@ -118,7 +118,7 @@ fn notes(evidence: &Evidence) -> String {
 }
 
 /// The first of each key, in their order.
-fn distinct<'a>(outcomes: &'a [Outcome], key: impl Fn(&Outcome) -> &str) -> Vec<&'a Outcome> {
+fn distinct(outcomes: &[Outcome], key: impl Fn(&Outcome) -> &str) -> Vec<&Outcome> {
     let mut seen = std::collections::HashSet::new();
     outcomes.iter().filter(|outcome| seen.insert(key(outcome).to_owned())).collect()
 }

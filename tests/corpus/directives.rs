@@ -161,5 +161,9 @@ fn a_case_as_an_editor_saves_it_means_the_same() {
             .write(&format!("corpus/{status}_mark.c"), first)
             .write(&format!("corpus/{status}_it's é.c"), [b"/* caf\xe9 */\n", clean.as_bytes()].concat());
     }
+    desk.case("passed_folder/a.c", "UNITS: a.c", "puts(\"one\")")
+        .write("corpus/passed_folder/expected.txt", "\u{feff}one\r\n");
+    desk.case("failed_folder/a.c", "UNITS: a.c", "puts(\"one\")")
+        .write("corpus/failed_folder/expected.txt", "two\n");
     desk.expect_statuses_as_named("--subject tcc");
 }

@@ -1,6 +1,10 @@
 //! `dissent publish` and `findings report --summary` as a user runs them.
 
+use std::io::{BufRead, BufReader};
+use std::process::{Command, Stdio};
+
 use dissent::finding::{RunRecord, SubjectRecord};
+use rustix::process::{Pid, Signal, kill_process};
 
 use crate::fake::{GitHub, Reply, TOKEN};
 use crate::stores::{Runner, START, finding, stderr, stdout};
@@ -61,6 +65,21 @@ fn a_missing_or_wrong_setting_is_named() {
         assert!(error.contains(message), "{variable}={value}: {error}");
     }
     assert_eq!(github.state().writes(), 0);
+}
+
+#[test]
+fn an_interrupt_ends_the_wait_for_a_rate_limit() {
+    let github = GitHub::start(START);
+    let runner = Runner::finding([1], &github);
+    github.state().canned.push(Reply::error(429, "Too many requests").with("retry-after", 600));
+    let mut command = Command::new(env!("CARGO_BIN_EXE_dissent"));
+    command.args(["publish", "--api-url", &github.api, "--repository", "acme/cc", "--token", TOKEN]);
+    let mut child = command.current_dir(runner.path()).env_clear().stderr(Stdio::piped()).spawn().unwrap();
+    let mut lines = BufReader::new(child.stderr.take().unwrap()).lines();
+    assert!(lines.next().unwrap().unwrap().contains("waiting 600 s"));
+    kill_process(Pid::from_child(&child), Signal::INT).unwrap();
+    assert_eq!(child.wait().unwrap().code(), Some(130));
+    assert_eq!(github.state().log.len(), 1);
 }
 
 #[test]
