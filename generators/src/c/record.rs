@@ -206,7 +206,7 @@ impl<'a> Layouts<'a> {
         }
         // Compilers disagree on what `#pragma pack` does to these.
         let contested =
-            matches!(record.packing, Packing::Pragma(_)) && (field.align.is_some() || field.bits == Some(0));
+            matches!(record.packing, Packing::Pragma(_)) && (field.align.is_some() || field.bits.is_some());
         let inherited = self.assumptions(&field.ty).filter(|_| !contested);
         layout.assumes = layout.assumes.zip(inherited).map(|(earlier, inherited)| earlier | inherited | own);
     }

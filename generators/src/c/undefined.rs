@@ -124,6 +124,19 @@ fn float_conversion_and_rounding() {
 }
 
 #[test]
+fn a_float_has_to_fit_the_width_of_a_bit_field() {
+    catches(Fault::FloatOutOfRange, -1, |b, faulty| {
+        let ty = b.unit.add_record(Record {
+            fields: vec![Field { bits: Some(1), ..Field::new(int_type(b)) }],
+            ..Record::default()
+        });
+        let whole = object(b, ty, &[0]);
+        b.assign(b.member(whole.clone(), 0), Expr::float(Float::Double, if faulty { 1.0 } else { -1.0 }));
+        b.observe(b.member(whole, 0));
+    });
+}
+
+#[test]
 fn bounds_are_those_of_the_innermost_array() {
     catches(Fault::OutOfBounds, 2, |b, faulty| {
         let rows = object(b, int_type(b).array(2).array(2), &[1, 2, 3, 4]);

@@ -13,6 +13,7 @@ impl Checker<'_> {
             // A record may point to itself.
             self.records[id].visible = true;
             let (fields, local) = (self.unit.records[id].fields.clone(), self.unit.records[id].local);
+            self.unit.records[id].shadows.take_if(|_| !local);
             let valid = fields.iter().all(|field| self.check_type(&field.ty).is_ok())
                 && self.is_valid(id as RecordId);
             // For a record, `is_static` says that it is valid.

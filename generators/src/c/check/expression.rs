@@ -115,6 +115,8 @@ impl Checker<'_> {
         let plan = self.unit.plan(ty, init)?;
         for write in &plan.writes {
             if let (Write::Store(slot, expr), true) = (write, is_static) {
+                let is_complex = |ty: &Type| matches!(ty.kind, Kind::Complex(_));
+                require(is_complex(slot.ty) || !is_complex(&expr.ty), Fault::NotConstant)?;
                 // Whether an address converts to `_Bool` in a constant is the implementation's choice.
                 require(
                     slot.ty.is_arithmetic() == expr.ty.is_arithmetic() || expr.op == Op::Int(0),

@@ -9,7 +9,7 @@ use crate::c::arithmetic;
 use crate::c::record::{Field, Record};
 use crate::c::tree::{Designator, Expr, Init, Op, Stmt, StmtKind, Unit, VarId};
 use crate::c::types::{Float, Kind, Length, Rank, RecordId, Type};
-use crate::c::walk::Node;
+use crate::c::walk::{Node, NodeMut};
 
 /// The variables and parameters that the unit still declares.
 pub fn declared(unit: &Unit) -> Vec<VarId> {
@@ -82,16 +82,21 @@ fn each_part_mut(ty: &mut Type, visit: &mut impl FnMut(&mut Type)) {
 
 /// Visits every type that the unit spells out, and each part of it. Literals follow their new types.
 pub fn each_type_mut(unit: &mut Unit, visit: &mut impl FnMut(&mut Type)) {
-    for var in declared(unit) {
-        each_part_mut(&mut unit.var_mut(var).ty, visit);
-    }
-    for record in used_records(unit) {
+    let records = used_records(unit);
+    each_type_outside_records(unit, visit);
+    for record in records {
         for field in &mut unit.records[usize::from(record)].fields {
             each_part_mut(&mut field.ty, visit);
             field.bits = field.bits.zip(field.ty.as_int()).map(|(bits, int)| bits.min(int.bits));
             field.plain &= field.bits.is_some()
                 && field.ty.as_int().is_some_and(|int| int.signed && int.rank == Rank::Int);
         }
+    }
+}
+
+fn each_type_outside_records(unit: &mut Unit, visit: &mut impl FnMut(&mut Type)) {
+    for var in declared(unit) {
+        each_part_mut(&mut unit.var_mut(var).ty, visit);
     }
     let results = unit.functions.iter_mut().filter(|function| !function.removed);
     results.for_each(|function| each_part_mut(&mut function.result, visit));
@@ -163,7 +168,7 @@ pub fn exchange_everywhere(unit: &mut Unit, picker: &mut Picker, alternatives: i
     let repeated = kinds.into_iter().filter(|(_, count)| *count > 1).map(|(kind, _)| Type::from(kind));
     let exchanges =
         repeated.flat_map(|old| alternatives(&old).into_iter().map(move |new| (old.kind.clone(), new)));
-    picker.pick(exchanges).into_iter().for_each(|(old, new)| exchange(unit, &old, &new));
+    picker.pick(exchanges).into_iter().for_each(|(old, new)| exchange(unit, &old, &new.into()));
 }
 
 pub fn exchange_each(unit: &mut Unit, picker: &mut Picker, alternatives: impl Fn(&Type) -> Vec<Kind>) {
@@ -324,11 +329,7 @@ pub fn unwrap_aggregates(unit: &mut Unit, before: Before<'_>, picker: &mut Picke
             *expr = expr.args[0].take();
         }
     });
-    each_type_mut(unit, &mut |ty| {
-        if is_it(ty) {
-            *ty = part.clone().qualified(ty.quals);
-        }
-    });
+    exchange(unit, &wrapper.kind, &part);
 }
 
 /// A record whose members have one type becomes an array of them, which is the plainer aggregate.
@@ -354,10 +355,10 @@ pub fn record_to_array(unit: &mut Unit, before: Before<'_>, picker: &mut Picker)
             expr.op = Op::Index;
         }
     });
-    exchange(unit, &record, &array.kind);
+    exchange(unit, &record, &array);
 }
 
-/// The other way round, for an array that is in no record.
+/// The other way round.
 pub fn array_to_record(unit: &mut Unit, _: Before<'_>, picker: &mut Picker) {
     let short = |ty: &Type| ty.is_array() && ty.length().is_some_and(|length| length <= 8);
     let Some(array) = picker.pick(distinct_types(unit, short)) else { return };
@@ -381,13 +382,41 @@ pub fn array_to_record(unit: &mut Unit, _: Before<'_>, picker: &mut Picker) {
         expr.args.truncate(1);
         expr.op = Op::Member(position);
     });
-    exchange(unit, &array.kind, &record.kind);
+    exchange(unit, &array.kind, &record);
+    move_last_record(unit, array.innermost().as_record().map_or(0, |element| element + 1));
 }
 
-fn exchange(unit: &mut Unit, old: &Kind, new: &Kind) {
+/// Moves the latest record forward in the table, to before the records that now hold it.
+fn move_last_record(unit: &mut Unit, to: RecordId) {
+    let last = unit.records.len() as RecordId - 1;
+    let renumber = |id: &mut RecordId| *id = if *id == last { to } else { *id + RecordId::from(*id >= to) };
+    let mut renumber_type = |ty: &mut Type| {
+        if let Kind::Record(id) = &mut ty.kind {
+            renumber(id);
+        }
+    };
+    let mut records = std::mem::take(&mut unit.records);
+    for record in &mut records {
+        record.shadows.iter_mut().for_each(renumber);
+        record.fields.iter_mut().for_each(|field| each_part_mut(&mut field.ty, &mut renumber_type));
+    }
+    records[usize::from(to)..].rotate_right(1);
+    each_type_outside_records(unit, &mut renumber_type);
+    unit.records = records;
+    unit.walk_mut(&mut |node| match node {
+        NodeMut::Expr(Expr { op: Op::OffsetOf(id, _), .. })
+        | NodeMut::Stmt(Stmt { kind: StmtKind::DefineRecord(id), .. }) => renumber(id),
+        _ => {}
+    });
+}
+
+fn exchange(unit: &mut Unit, old: &Kind, new: &Type) {
+    // A record that points to itself would unfold without end.
+    let mut holds_old = false;
+    each_part_mut(&mut new.clone(), &mut |part| holds_old |= part.kind == *old);
     each_type_mut(unit, &mut |ty| {
-        if ty.kind == *old {
-            ty.kind = new.clone();
+        if ty.kind == *old && !holds_old {
+            *ty = Type { alias: ty.alias, ..new.clone().qualified(ty.quals) };
         }
     });
 }

@@ -21,6 +21,10 @@ pub const VARIATIONS: &[Edit] = &[
         });
     },
     change_storage,
+    super::declaration::localize,
+    super::expression::use_variables,
+    super::expression::substitute,
+    super::types::unwrap_aggregates,
     change_statements,
     |unit, before, picker| {
         unit.each_expr_mut(|expr| {

@@ -91,6 +91,14 @@ impl<'a> Machine<'a> {
         })
     }
 
+    /// For a bit-field of this width, or with 0 for any other object.
+    pub(super) fn convert_into(&mut self, value: Value, from: &Type, to: &Type, bits: u8) -> Eval<Value> {
+        if let (Value::Number(number), Some(int), false) = (&value, to.as_int(), bits == 0 || from.is_int()) {
+            arithmetic::convert(*number, &from.kind, &Kind::Int(Int { bits, ..int }))?;
+        }
+        self.convert(value, from, to)
+    }
+
     #[inline]
     fn convert_number(&mut self, number: Number, from: &Kind, to: &Kind) -> Eval<Number> {
         match (number, to) {
@@ -312,7 +320,7 @@ impl<'a> Machine<'a> {
             }
             _ => self.stepped(target, &old, matches!(expr.op, Op::Step { up: true, .. }))?,
         };
-        let new = self.convert(new, &ty, &target.ty)?;
+        let new = self.convert_into(new, &ty, &target.ty, place.bits)?;
         let new = self.store(place, &target.ty, new)?;
         Ok(if matches!(expr.op, Op::Step { postfix: true, .. }) { old } else { new })
     }

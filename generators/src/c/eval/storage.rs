@@ -138,7 +138,8 @@ impl<'a> Machine<'a> {
                         );
                     }
                     (_, _, value) => {
-                        let value = self.convert(value.unwrap_or(Value::Void), &expr.ty, slot.ty);
+                        let value =
+                            self.convert_into(value.unwrap_or(Value::Void), &expr.ty, slot.ty, slot.bits);
                         let stored =
                             value.and_then(|value| self.put(slot_place(whole.address, slot), slot.ty, value));
                         stored.map(drop).or_else(|stop| self.survive(expr.id, stop, Remedy::Replace))?;

@@ -55,9 +55,8 @@ pub const PROBES: &[Row] = &[
         "@x.s.b = 1; @x.s.c = 1; @x.s.d = 1; \
          return @x.x[0] == 8 && @x.x[4] == 1 && @x.x[8] == 1 && sizeof(struct @s) == 4 && sizeof(struct @t) == sizeof(long);"),
     choice(F::PACKED_BIT_FIELD_LAYOUT,
-        "struct @s { char a; int : 0; char b; int : 3; };\nstruct @t { char a : 5; char b : 5; int c : 30; } __attribute__((packed));\n\
-         #pragma pack(push, 2)\nstruct @u { char a; int b : 30; int c : 5; };\n#pragma pack(pop)",
-        "int one = 1; return *(char *)&one && sizeof(struct @s) == 6 && sizeof(struct @t) == 5 && sizeof(struct @u) == 6;"),
+        "struct @s { char a; int : 0; char b; int : 3; };\nstruct @t { char a : 5; char b : 5; int c : 30; } __attribute__((packed));",
+        "int one = 1; return *(char *)&one && sizeof(struct @s) == 6 && sizeof(struct @t) == 5;"),
     sure(F::ANONYMOUS_MEMBER, "struct @s { int a; struct { int b; }; } @x;", "@x.b = 1; return @x.b;"),
     choice(F::EMPTY_STRUCT, "struct @s { };", "return sizeof(struct @s) == 0;"),
     choice(F::PACKED, "struct @s { char a; long b; } __attribute__((packed));", "return sizeof(struct @s) == 1 + sizeof(long);"),
