@@ -6,10 +6,9 @@ use std::os::unix::fs::{PermissionsExt, symlink};
 use assert_cmd::Command;
 
 use crate::fake::{GitHub, TOKEN};
-use crate::stores::{Runner, START, stderr};
+use crate::stores::{CACHE, Runner, START, stderr};
 
 const ACTION: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/.github/actions/fuzz");
-const CACHE: &str = concat!(env!("CARGO_TARGET_TMPDIR"), "/cache");
 const BRIEFLY: [&str; 4] = ["--cases=2", "--kilobytes=2", "--generator=smith", "--reference=none"];
 
 /// A job whose caches gave it the program and the runner's store.

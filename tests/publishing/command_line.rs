@@ -7,7 +7,7 @@ use dissent::finding::{RunRecord, SubjectRecord};
 use rustix::process::{Pid, Signal, kill_process};
 
 use crate::fake::{GitHub, Reply, TOKEN};
-use crate::stores::{Runner, START, finding, stderr, stdout};
+use crate::stores::{CACHE, Runner, START, finding, stderr, stdout};
 
 #[test]
 fn the_report_leads_with_what_a_maintainer_needs() {
@@ -73,8 +73,13 @@ fn an_interrupt_ends_the_wait_for_a_rate_limit() {
     let runner = Runner::finding([1], &github);
     github.state().canned.push(Reply::error(429, "Too many requests").with("retry-after", 600));
     let mut command = Command::new(env!("CARGO_BIN_EXE_dissent"));
-    command.args(["publish", "--api-url", &github.api, "--repository", "acme/cc", "--token", TOKEN]);
-    let mut child = command.current_dir(runner.path()).env_clear().stderr(Stdio::piped()).spawn().unwrap();
+    // Only a command that has started compilers catches signals itself.
+    std::fs::write(runner.path().join("a.c"), "// EXIT: 0\nint main(void) { return 0; }\n").unwrap();
+    command.args(["corpus", "a.c", "--subject", "tcc", "--publish"]);
+    command.env_clear().env("PATH", std::env::var_os("PATH").unwrap()).env("XDG_CACHE_HOME", CACHE);
+    command.args(["--api-url", &github.api, "--repository", "acme/cc", "--token", TOKEN]);
+    let mut child =
+        command.current_dir(runner.path()).stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap();
     let mut lines = BufReader::new(child.stderr.take().unwrap()).lines();
     assert!(lines.next().unwrap().unwrap().contains("waiting 600 s"));
     kill_process(Pid::from_child(&child), Signal::INT).unwrap();

@@ -13,6 +13,8 @@ use tempfile::TempDir;
 
 use crate::fake::GitHub;
 
+/// Shared, so that each compiler is probed once.
+pub const CACHE: &str = concat!(env!("CARGO_TARGET_TMPDIR"), "/cache");
 /// A Saturday in the week 2026-W53.
 pub const START: &str = "2027-01-02T03:00:00Z";
 pub const SOURCE: &str = "int main(void) {\n    _Bool b = 1; /* one */\n    b += 1;\n    return b != 1;\n}\n";
