@@ -23,6 +23,9 @@ jobs:
         with:
           persist-credentials: false
       - run: rustup component add clippy rustfmt
+      - uses: mamba-org/setup-micromamba@v2
+        with:
+          init-shell: none
       - uses: actions/cache@v5
         with:
           path: |
