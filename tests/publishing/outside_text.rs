@@ -75,7 +75,8 @@ fn in_a_comment_and_an_issue() {
 fn on_the_terminal() {
     let runner = hostile_runner(Verdict::Crash);
     let summary = ["findings", "report", "--summary"];
-    for arguments in [&["publish", "--dry-run"][..], &summary] {
+    let show = ["findings", "show", "000000000001"];
+    for arguments in [&["publish", "--dry-run"][..], &summary, &show] {
         let printed = stdout(runner.command().args(arguments).assert().success());
         assert!(printed.contains("@name") && printed.len() < 100_000, "{arguments:?}");
         assert!(!printed.contains(|it: char| it.is_control() && !"\n\t".contains(it)), "{arguments:?}");
