@@ -127,6 +127,33 @@ impl C {
             .changed(|new| drop(new.values.splice(..at, [vec![long; longs], vec![double; doubles]].concat())))
     }
 
+    /// The same value with the other kind of register used up, and with one filler more.
+    fn with_other_fillers(&self, signature: &Signature) -> Vec<Signature> {
+        let Some(at) = self.last_telling_argument(signature).filter(|at| *at > 0) else { return Vec::new() };
+        let [longs, doubles] = self.plain().map(|filler| {
+            signature.values[..at].iter().filter(|value| value.ty == filler && is_passed(value)).count()
+        });
+        if longs + doubles < at {
+            return Vec::new();
+        }
+        let shift = FLOAT_REGISTERS - INTEGER_REGISTERS;
+        let exchanged = (doubles.saturating_sub(shift), if longs > 0 { longs + shift } else { 0 });
+        let counts = [exchanged, (longs + 1, doubles), (longs, doubles + 1)];
+        counts.map(|(longs, doubles)| self.after_fillers(signature, at, longs, doubles)).to_vec()
+    }
+
+    /// A lone record, shorter and before two fillers. A value in the wrong register may still
+    /// arrive by luck, and then only those after it show the fault.
+    fn with_victims(&self, signature: &Signature) -> Vec<Signature> {
+        let [only] = &signature.values[..] else { return Vec::new() };
+        let before_victims = |shape| {
+            let shapes = [shape].into_iter().chain(self.plain());
+            let values = shapes.map(|shape| Value::new(shape, Feature::ABI_ARGUMENT)).collect();
+            Signature { values, ..*signature }
+        };
+        plainer::shorter(&only.ty, &self.target).into_iter().map(before_victims).collect()
+    }
+
     fn last_telling_argument(&self, signature: &Signature) -> Option<usize> {
         let telling = signature.telling(self);
         (0..telling.len()).rfind(|at| telling[*at] && is_passed(&signature.values[*at]))
@@ -239,18 +266,7 @@ impl Dialect for C {
         rearranged
     }
 
-    /// The same value with the other kind of register used up, and with one filler more.
     fn neighbours(&self, signature: &Signature) -> Vec<Signature> {
-        let Some(at) = self.last_telling_argument(signature).filter(|at| *at > 0) else { return Vec::new() };
-        let [longs, doubles] = self.plain().map(|filler| {
-            signature.values[..at].iter().filter(|value| value.ty == filler && is_passed(value)).count()
-        });
-        if longs + doubles < at {
-            return Vec::new();
-        }
-        let shift = FLOAT_REGISTERS - INTEGER_REGISTERS;
-        let exchanged = (doubles.saturating_sub(shift), if longs > 0 { longs + shift } else { 0 });
-        let counts = [exchanged, (longs + 1, doubles), (longs, doubles + 1)];
-        counts.map(|(longs, doubles)| self.after_fillers(signature, at, longs, doubles)).to_vec()
+        [self.with_other_fillers(signature), self.with_victims(signature)].concat()
     }
 }

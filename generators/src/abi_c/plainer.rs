@@ -19,13 +19,20 @@ fn inner_weight(shape: &Shape) -> u64 {
     match shape {
         Shape::Scalar(ty) => scalar_weight(ty),
         // An array weighs more than the members that it could be spelled as.
-        Shape::Array(element, length) => 10 + *length as u64 * (3 + inner_weight(element)),
+        Shape::Array(element, length) => 10 + *length as u64 * (5 + inner_weight(element)),
         Shape::Record(record) => {
             let of_member = |member: &Member| {
                 let bits = member.bits.map_or(0, |bits| 20 + u64::from(bits.abs_diff(1).div_ceil(8)));
                 let align =
                     member.align.map_or(0, |align| 40 + u64::from(align.bytes) + u64::from(!align.attribute));
-                2 + inner_weight(&member.shape) + bits + 10 * u64::from(!member.named) + align
+                // The plain type of a bit-field is `int`.
+                let is_typed =
+                    member.bits.and(member.shape.as_int()).is_some_and(|int| int.rank != Rank::Int);
+                4 + inner_weight(&member.shape)
+                    + 10 * u64::from(is_typed)
+                    + bits
+                    + 10 * u64::from(!member.named)
+                    + align
             };
             let packing = match record.packing {
                 Packing::Natural => 0,
@@ -191,6 +198,13 @@ fn related_scalars(ty: &Type, target: &Target) -> Vec<Shape> {
     }
 }
 
+/// The record without one of its members, each in turn.
+pub fn shorter(shape: &Shape, target: &Target) -> Vec<Shape> {
+    let Shape::Record(record) = shape else { return Vec::new() };
+    let shapes = with_one_dropped(&record.members).map(|members| with_members(record, members));
+    shapes.filter(|shape| shape.leaves() > 0 && shape.is_valid(target)).collect()
+}
+
 /// Only exchanges that can show a feature to be needless: each takes one away.
 pub fn alike(shape: &Shape, target: &Target) -> Vec<Shape> {
     let long = Shape::long(target);
@@ -201,7 +215,12 @@ pub fn alike(shape: &Shape, target: &Target) -> Vec<Shape> {
         Shape::Record(record) => {
             let mut shapes = with_one_member(record, |member| {
                 let respelled = member.align.map(|align| Alignment { attribute: !align.attribute, ..align });
-                vec![Member { align: respelled, ..member.clone() }]
+                let mut members = vec![Member { align: respelled, ..member.clone() }];
+                // A member may only be the victim of its neighbour.
+                if member.bits.is_none() && member.shape.kind().is_some() {
+                    members.extend([long.clone(), Shape::float(Float::Single)].map(Member::from));
+                }
+                members
             });
             if record.packing == Packing::Attribute {
                 shapes.push(Shape::Record(Aggregate { packing: Packing::Pragma(1), ..record.clone() }));
