@@ -4,6 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+use crate::c::vocabulary::prerequisites;
 use crate::{Feature, FeatureKind, FeatureSet};
 
 /// A program holds a trigger if each of its combinations is part of one of the program's sites.
@@ -68,7 +69,9 @@ impl fmt::Display for Trigger {
         let mut phrases = Vec::new();
         for site in self.0.iter().take(MOST_SHOWN) {
             let labels = |kind| {
-                let fresh = (*site - shown).iter().filter(|feature| feature.kind() == kind);
+                // What another feature implies goes without saying.
+                let fresh =
+                    (*site - shown - prerequisites(*site)).iter().filter(|feature| feature.kind() == kind);
                 fresh.map(Feature::label).collect::<Vec<_>>().join(", ")
             };
             let mut parts = vec![labels(FeatureKind::Construct), labels(FeatureKind::Type)];

@@ -125,6 +125,43 @@ impl Triage<'_> {
         (symptom.is_telling() && is_free(&bare) && is_free(&disputed_signature(&bare))).then_some(bare)
     }
 
+    /// The open miscompiles, of like need for the optimizer, whose triggers pass the test.
+    fn like_miscompiles(&self, finding: &Finding, test: impl Fn(&Trigger) -> bool) -> Vec<Finding> {
+        let manner = |finding: &Finding| {
+            (finding.verdict, finding.evidence.needs_optimizer, finding.evidence.guilty_pass.clone())
+        };
+        let is_comparable =
+            |known: &Finding| known.mutable && !known.is_fixed() && manner(known) == manner(finding);
+        let mut known = self.ledger.stored(self.owner);
+        known.retain(|known| {
+            finding.verdict == Verdict::WrongCode
+                && is_comparable(known)
+                && known.signature != finding.signature
+                && test(&known.trigger)
+        });
+        known
+    }
+
+    /// Generalising can stop short, so a miscompile may turn out to be a case of one found later.
+    /// Those of this run are folded into the general one; an older one keeps its signature.
+    fn record_with_special_cases(&self, mut finding: Finding, reproducer: &Reproducer) -> Result<String> {
+        let is_special =
+            |other: &Trigger| finding.mutable && finding.trigger.is_held_by(other.combinations());
+        let (recent, older): (Vec<Finding>, Vec<Finding>) = self
+            .like_miscompiles(&finding, is_special)
+            .into_iter()
+            .partition(|known| self.ledger.is_new(&known.signature));
+        if let Some(older) =
+            older.into_iter().next().filter(|_| self.ledger.open_finding(&finding.signature).is_none())
+        {
+            finding.signature = older.signature;
+        }
+        let signature = finding.signature.clone();
+        self.ledger.record(finding, reproducer)?;
+        recent.iter().try_for_each(|special| self.ledger.fold(special, &signature))?;
+        Ok(signature)
+    }
+
     /// A finding with all that is known without running anything more.
     fn draft(&self, specimen: &Specimen, reduced: &Reduced) -> Result<Finding> {
         let (subject, Failure { setting, symptom, trial }) = (&self.bench.subject, &reduced.failure);
@@ -342,10 +379,8 @@ impl Triage<'_> {
         }
         self.add_opinion(&mut finding, reduced, opinion)?;
         self.bench.subject.ensure_unchanged()?;
-        let (signature, reproducer) =
-            (finding.signature.clone(), self.reproducer(specimen, reduced, &finding)?);
-        self.ledger.record(finding, &reproducer)?;
-        Ok(Resolution::Finding(signature, None))
+        let reproducer = self.reproducer(specimen, reduced, &finding)?;
+        Ok(Resolution::Finding(self.record_with_special_cases(finding, &reproducer)?, None))
     }
 
     pub(super) fn add_opinion(

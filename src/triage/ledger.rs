@@ -240,6 +240,30 @@ impl<'a> Ledger<'a> {
         Ok(())
     }
 
+    /// Whether this run stored the finding first, so that no one can have been told of it.
+    pub fn is_new(&self, signature: &str) -> bool {
+        let state = self.state();
+        let is_only_ours = |finding: &Finding| finding.hits.keys().all(|run| *run == self.run_id);
+        state.met.get(signature) == Some(&true) && state.findings.get(signature).is_some_and(is_only_ours)
+    }
+
+    /// Makes one finding an alias of another, which takes over its hits.
+    pub fn fold(&self, special: &Finding, general: &str) -> Result<()> {
+        self.amend(general, None, |general| {
+            general.aliases.extend(special.aliases.iter().chain([&special.signature]).cloned());
+            *general.hits.entry(self.run_id.clone()).or_default() += special.total_hits();
+        })?;
+        let writer = self.project.store.lock()?;
+        let mut state = self.state();
+        if state.findings.remove(&special.signature).is_some() {
+            writer.remove(&special.signature)?;
+            state.met.remove(&special.signature);
+            state.unsaved.remove(&special.signature);
+            say(format_args!("joined {} to {general}", special.signature));
+        }
+        Ok(())
+    }
+
     pub fn mark_fixed(&self, finding: &Finding, version: &str) -> Result<()> {
         self.amend(&finding.signature, None, |finding| {
             // Another machine's clock may be ahead of ours.

@@ -7,7 +7,7 @@ use super::tree::{
     Stmt, StmtKind, Storage, Text, UnaryOp, Unit, VarId,
 };
 use super::type_features::{self, DeepFeatures};
-use super::types::{Kind, Rank, Type};
+use super::types::{Kind, Type};
 use super::walk::Node;
 use crate::{Feature as F, FeatureSet};
 
@@ -390,13 +390,7 @@ impl<V: FnMut(Owner, FeatureSet)> Survey<'_, V> {
             flags([(args.iter().any(|arg| arg.ty.points()), F::POINTER_ARITHMETIC)]) | operands(survey)
         };
         match &expr.op {
-            Op::Int(_) => {
-                let is_cast = expr
-                    .ty
-                    .as_int()
-                    .is_none_or(|int| !matches!(int.rank, Rank::Int | Rank::Long | Rank::LongLong));
-                self.operand(expr) | flags([(is_cast && expr.ty.is_int(), F::CAST)])
-            }
+            Op::Int(_) => self.operand(expr),
             Op::Float(_) => self.operand(expr) | flags([(!expr.ty.is_real(), F::COMPLEX_PART)]),
             Op::String(text) => of_text(text),
             Op::Enumerator(..) => set(&[F::ENUMERATOR]),

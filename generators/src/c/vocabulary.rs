@@ -238,6 +238,35 @@ const DEPENDENCIES: &[(Feature, &[Feature])] = {
         ),
         (F::COMPOUND_ASSIGN, &[F::INCREMENT, F::POSTFIX]),
         (F::WIDE, &[F::LONG_LONG]),
+        (F::NARROW, &[F::CHAR, F::SHORT]),
+        (
+            F::INITIALIZER_LIST,
+            &[
+                F::DESIGNATOR,
+                F::BRACE_ELISION,
+                F::BRACED_SCALAR,
+                F::EMPTY_INITIALIZER,
+                F::DYNAMIC_INITIALIZER,
+                F::COMPOUND_LITERAL,
+            ],
+        ),
+        (
+            F::CALL,
+            &[
+                F::STRUCT_ARGUMENT,
+                F::STRUCT_RETURN,
+                F::VARARGS,
+                F::OLD_STYLE,
+                F::MANY_ARGUMENTS,
+                F::RECURSION,
+            ],
+        ),
+        (F::CONVERSION, &[F::CAST]),
+        (F::COMPARE, &[F::ORDER]),
+        (F::BITWISE, &[F::BIT_OR, F::BIT_XOR]),
+        (F::SHIFT, &[F::SHIFT_RIGHT]),
+        (F::DIVIDE, &[F::REMAINDER]),
+        (F::STATIC_STORAGE, &[F::STATIC_LOCAL]),
     ]
 };
 

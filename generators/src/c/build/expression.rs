@@ -12,7 +12,10 @@ type Form = fn(&mut Builder<'_>, usize) -> Expr;
 const INTEGER_FORMS: &[(usize, &[F], Form)] = &[
     (40, &[], |builder, depth| builder.arithmetic(depth)),
     (26, &[], |builder, depth| builder.idiom(depth)),
-    (8, &[], |builder, _| builder.dense()),
+    (8, &[], |builder, _| {
+        let int = builder.ordinary_int();
+        builder.dense(int)
+    }),
     (6, &[F::COMPARE], |builder, depth| builder.condition(depth)),
     (6, &[], |builder, depth| builder.prefixed(depth)),
     (7, &[F::CAST], |builder, depth| {

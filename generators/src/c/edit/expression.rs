@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::uses::{Uses, root};
 use super::{Before, Picker};
 use crate::c::arithmetic::Number;
+use crate::c::eval::Seen;
 use crate::c::tree::{BinaryOp, Expr, Init, NodeId, Op, Stmt, StmtKind, Text, Unit, Var, VarId};
 use crate::c::types::Type;
 use crate::c::walk::{Node, NodeMut};
@@ -12,14 +13,18 @@ use crate::c::walk::{Node, NodeMut};
 /// The id of what an edit makes, which no run has seen.
 pub const NEW: NodeId = NodeId::MAX;
 
-fn seen(expr: &Expr, before: Before<'_>) -> Option<Number> {
-    before.run.values.get(expr.id as usize)?.map(|seen| seen.first)
+fn seen(expr: &Expr, before: Before<'_>) -> Option<Seen> {
+    *before.run.values.get(expr.id as usize)?
 }
 
 /// A constant with the first value that the expression had.
 pub fn value_of(expr: &Expr, before: Before<'_>) -> Option<Expr> {
+    constant_for(expr, seen(expr, before)?.first, before)
+}
+
+fn constant_for(expr: &Expr, number: Number, before: Before<'_>) -> Option<Expr> {
     let ty = if expr.facts.vague { expr.ty.clone() } else { before.unit.promoted(expr).into() };
-    let mut value = Expr::number(&ty, seen(expr, before)?)?;
+    let mut value = Expr::number(&ty, number)?;
     NodeMut::Expr(&mut value).walk(&mut |node| {
         if let NodeMut::Expr(part) = node {
             part.id = NEW;
@@ -52,6 +57,20 @@ pub fn use_values(unit: &mut Unit, before: Before<'_>, picker: &mut Picker) {
         };
         if let Some(value) = value_of(expr, before).or(fallback).filter(|_| picker.picks()) {
             *expr = Expr { id: NEW, ..value };
+        }
+    });
+}
+
+/// For a failure that shows only on a later turn of a loop.
+pub fn use_last_values(unit: &mut Unit, before: Before<'_>, picker: &mut Picker) {
+    let places = places(unit);
+    unit.each_expr_mut(|expr| {
+        let last = seen(expr, before)
+            .filter(|seen| seen.first != seen.last && !expr.facts.effects && !places.contains(&expr.id));
+        if let Some(value) =
+            last.and_then(|seen| constant_for(expr, seen.last, before)).filter(|_| picker.picks())
+        {
+            *expr = value;
         }
     });
 }

@@ -80,6 +80,7 @@ pub const PASSES: &[UnitPass] = &[
     pass("inline calls", false, true, declaration::inline),
     pass("drop initial values", true, true, initializer::drop_items),
     pass("use values", true, true, expression::use_values),
+    pass("use last values", true, true, expression::use_last_values),
     pass("hoist operands", false, true, expression::hoist),
     pass("observe earlier", false, true, focus::observe_earlier),
     pass("use plain variables", false, true, expression::use_variables),

@@ -45,8 +45,7 @@ impl<'a> Machine<'a> {
         if let Value::Number(number) = value {
             visit.non_finite |= !number.is_finite();
             if let Some(seen) = self.run.values.get_mut(expr.id as usize) {
-                let seen = seen.get_or_insert(Seen { first: number, varies: false });
-                seen.varies |= seen.first != number;
+                seen.get_or_insert(Seen { first: number, last: number }).last = number;
             }
         }
         Ok(value)

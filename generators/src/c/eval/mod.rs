@@ -48,11 +48,11 @@ pub struct Visit {
     faulted: bool,
 }
 
-/// The first value that an expression had, and whether it ever had another.
+/// The first and the last value that an expression had.
 #[derive(Clone, Copy, Debug)]
 pub struct Seen {
     pub first: Number,
-    pub varies: bool,
+    pub last: Number,
 }
 
 #[derive(Clone, Debug, Default)]

@@ -24,6 +24,8 @@ pub struct Harness {
     pub freestanding: bool,
     /// Fills the stack before each unit, so that what a compiler forgets to set shows, and shows alike.
     pub scribbles: bool,
+    /// Inlining `mix` at every observation would take an optimizer a third of its time.
+    pub may_stop_inlining: bool,
     /// The checksum's type, the widest that there is.
     pub sum: Int,
 }
@@ -36,6 +38,7 @@ impl Harness {
             style: Style::Checksum,
             freestanding: profile.freestanding,
             scribbles: !profile.freestanding,
+            may_stop_inlining: profile.allows(Feature::NOINLINE),
             sum,
         }
     }
@@ -46,8 +49,12 @@ impl Harness {
         } else if self.style == Style::Checksum {
             file.need(PRINTF);
         }
+        let apart = if self.may_stop_inlining { "__attribute__((noinline)) " } else { "" };
         if self.scribbles {
-            file.text.push_str("void scribble(void) { volatile char junk[1024]; static int i; for (i = 0; i < 1024; i++) junk[i] = -91; }\n");
+            put!(
+                &mut file.text,
+                "{apart}void scribble(void) {{ volatile char junk[1024]; static int i; for (i = 0; i < 1024; i++) junk[i] = -91; }}\n"
+            );
         }
         if self.style != Style::Checksum {
             return;
@@ -55,7 +62,7 @@ impl Harness {
         let (ty, digits, out) = (super::declarator::int_name(self.sum), self.sum.bits / 4, &mut file.text);
         put!(
             out,
-            "static {ty} sum;\nstatic void mix({ty} value) {{ sum = (sum ^ sum >> 23) * 31 + value; }}\n"
+            "static {ty} sum;\n{apart}static void mix({ty} value) {{ sum = (sum ^ sum >> 23) * 31 + value; }}\n"
         );
         if self.freestanding {
             put!(out, "static void hex({ty} value, int digits, int last) {{\n");

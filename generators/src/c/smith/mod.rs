@@ -4,6 +4,7 @@
 //! observes every global.
 
 mod kernel;
+mod shapes;
 mod statement;
 
 use std::sync::Arc;
@@ -26,6 +27,17 @@ const EXOTIC: usize = 2;
 /// About the nodes in one function with its share of the globals.
 const NODES_PER_FUNCTION: usize = 300;
 
+type Shape = fn(&mut Builder<'_>);
+
+const SHAPES: &[(usize, &[F], Shape)] = &[
+    (18, &[], shapes::algebra),
+    (2, &[F::FLOATING], shapes::float_algebra),
+    (2, &[F::POINTER, F::POINTER_ARITHMETIC], shapes::pointer_algebra),
+    (5, &[F::LOOP, F::ARRAY], shapes::loop_nest),
+    (2, &[F::POINTER], shapes::byte_assembly),
+    (3, &[F::STRUCT], shapes::selection),
+];
+
 /// The chance, in percent, that a case has a feature.
 pub const SWARM: usize = 80;
 
@@ -40,7 +52,7 @@ pub fn unit(mut builder: Builder<'_>) -> Option<Arc<Settled>> {
 }
 
 fn call_graph(builder: &mut Builder<'_>) {
-    let functions = builder.draw.between(3, 8).min(builder.room / NODES_PER_FUNCTION + 1);
+    let functions = builder.draw.between(3, 7).min(builder.room / NODES_PER_FUNCTION + 1);
     for _ in 0..builder.draw.between(3, 6) + functions / 2 {
         global(builder);
     }
@@ -60,6 +72,9 @@ fn call_graph(builder: &mut Builder<'_>) {
         }
     }
     observe_globals(builder, 0);
+    for _ in 0..functions.div_ceil(2) {
+        builder.choose(SHAPES).into_iter().for_each(|shape| shape(builder));
+    }
 }
 
 /// A few statements over a few variables, as a topic for `lang`.

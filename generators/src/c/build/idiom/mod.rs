@@ -12,6 +12,7 @@ use pattern::Pattern;
 
 static VALUES: LazyLock<Vec<Pattern>> = LazyLock::new(|| pattern::parse_all(include_str!("values.txt")));
 static TESTS: LazyLock<Vec<Pattern>> = LazyLock::new(|| pattern::parse_all(include_str!("tests.txt")));
+static POINTERS: LazyLock<Vec<Pattern>> = LazyLock::new(|| pattern::parse_all(include_str!("pointers.txt")));
 static FLOATS: LazyLock<Vec<Pattern>> = LazyLock::new(|| pattern::parse_all(include_str!("floats.txt")));
 
 use BinaryOp::{Add, And, Div, Eq, Ge, Gt, Le, Lt, Mul, Ne, Or, Rem, Shl, Shr, Sub, Xor};
@@ -41,7 +42,26 @@ impl Builder<'_> {
 
     pub(super) fn float_idiom(&mut self) -> Expr {
         let ty = self.float().max(Float::Single).into();
+        self.float_idiom_of(ty)
+    }
+
+    pub fn float_idiom_of(&mut self, ty: Type) -> Expr {
         self.use_pattern(&FLOATS, ty, 0)
+    }
+
+    pub fn idiom_of(&mut self, int: Int) -> Expr {
+        match self.draw.below(20) {
+            0 | 1 => self.dense(int),
+            2..8 => self.use_pattern(&TESTS, int.into(), 0),
+            _ => self.use_pattern(&VALUES, int.into(), 0),
+        }
+    }
+
+    /// Over three pointers into one array.
+    pub fn pointer_idiom(&mut self, offset: Int, pointers: &[Expr]) -> Expr {
+        let (names, pattern) =
+            (b"efg".iter().copied().zip(pointers.iter().cloned()).collect(), self.draw.pick(&POINTERS));
+        self.instantiate(pattern, &mut Binding { ty: offset.into(), depth: 0, names, slips: 0 })
     }
 
     fn integer_idiom(&mut self, table: &[Pattern], depth: usize) -> Expr {
@@ -51,14 +71,14 @@ impl Builder<'_> {
     }
 
     fn use_pattern(&mut self, table: &[Pattern], ty: Type, depth: usize) -> Expr {
-        let slips = if self.draw.percent(35) { 30 } else { 0 };
+        let slips = if self.draw.percent(25) { 30 } else { 0 };
         let pattern = self.draw.pick(table);
         self.instantiate(pattern, &mut Binding { ty, depth, names: Vec::new(), slips })
     }
 
     /// A few operators of one or two families over the same two or three operands.
-    pub(super) fn dense(&mut self) -> Expr {
-        let ty = self.ordinary_int().promoted(&self.unit.target).into();
+    pub(super) fn dense(&mut self, int: Int) -> Expr {
+        let ty = int.promoted(&self.unit.target).into();
         let families: &[&[BinaryOp]] =
             &[&[And, Or, Xor], &[And, Or, Xor], &[Add, Sub], &[Add, Sub, Mul], &[Add, Sub, And, Or, Xor]];
         let (operators, names) =
@@ -175,7 +195,16 @@ impl Builder<'_> {
                 );
                 self.operand_of(&narrow.into(), 0)
             }
-            _ => self.operand_of(&ty, binding.depth),
+            _ => {
+                // Two names for one variable would make another idiom of it.
+                let is_new = |operand: &Expr| {
+                    binding.names.iter().all(|(_, taken)| taken.op != operand.op || !operand.args.is_empty())
+                };
+                (0..3)
+                    .map(|_| self.operand_of(&ty, binding.depth))
+                    .find(is_new)
+                    .unwrap_or_else(|| self.operand_of(&ty, 0))
+            }
         }
     }
 

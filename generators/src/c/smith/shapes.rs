@@ -1,0 +1,259 @@
+//! Small functions over opaque parameters, each in a shape that one optimization looks for.
+
+use crate::Feature as F;
+use crate::c::build::{Access, Builder};
+use crate::c::record::{Field, Record};
+use crate::c::tree::{BinaryOp, Expr, Op, StmtKind, Var};
+use crate::c::types::{Rank, Type};
+
+use BinaryOp::{Add, Eq, Lt, Mul, Or, Shl, Sub, Xor};
+
+/// Builds a function that sees only its parameters, and calls it with each list of arguments.
+fn apart(
+    builder: &mut Builder<'_>,
+    types: &[Type],
+    calls: Vec<Vec<Expr>>,
+    fill: impl FnOnce(&mut Builder<'_>, &[Expr]),
+) {
+    let globals = std::mem::take(&mut builder.globals);
+    let callee = builder.function(
+        Type::VOID,
+        types.iter().cloned().map(Var::new).collect(),
+        false,
+        |builder, _, params| {
+            fill(builder, &params.iter().map(|param| builder.var(*param)).collect::<Vec<_>>());
+        },
+    );
+    builder.globals = globals;
+    builder.unit.functions[usize::from(callee.id)].style.noinline = builder.maybe(F::NOINLINE, 80);
+    calls.into_iter().for_each(|arguments| builder.emit(builder.call_with(callee.id, arguments)));
+}
+
+/// A global that only this shape knows of.
+fn private(builder: &mut Builder<'_>, ty: Type, filled: bool) -> Expr {
+    let init = filled.then(|| builder.plain_initializer(&ty, 0));
+    let id = builder.global(Var::new(ty), init);
+    builder.globals.retain(|known| known.id != id);
+    builder.var(id)
+}
+
+/// Idioms over parameters of one type, with values so small that few have to be mended.
+pub fn algebra(builder: &mut Builder<'_>) {
+    let int = builder.ordinary_int().promoted(&builder.unit.target);
+    let mut types = vec![Type::from(int); 4];
+    types.extend(
+        [Rank::Char, Rank::Short].map(|rank| Type::from(builder.unit.int_of(rank, builder.draw.percent(50)))),
+    );
+    let small =
+        |builder: &mut Builder<'_>| Expr::int(builder.unit.int(), builder.draw.below(60) as i128 - 12);
+    let calls = (0..2).map(|_| types.iter().map(|_| small(builder)).collect()).collect();
+    apart(builder, &types, calls, |builder, _| {
+        for _ in 0..builder.draw.between(8, 20) {
+            let value = builder.idiom_of(int);
+            let value = if builder.draw.percent(30) { in_steps(builder, value) } else { value };
+            builder.observe(value);
+        }
+    });
+}
+
+/// The operands in variables of their own, so that only a later pass can see the whole.
+fn in_steps(builder: &mut Builder<'_>, mut value: Expr) -> Expr {
+    if matches!(value.op, Op::Binary(_) | Op::Unary(_)) {
+        for operand in
+            value.args.iter_mut().filter(|operand| !operand.args.is_empty() && !operand.facts.constant)
+        {
+            *operand = builder.temporary(operand.ty.unqualified(), operand.take());
+        }
+    }
+    value
+}
+
+pub fn float_algebra(builder: &mut Builder<'_>) {
+    let types = vec![Type::from(builder.float()); 3];
+    let arguments =
+        (0..3).map(|_| Expr::int(builder.unit.int(), builder.draw.below(16) as i128 - 6)).collect();
+    apart(builder, &types, vec![arguments], |builder, params| {
+        for _ in 0..builder.draw.between(4, 9) {
+            let value = builder.float_idiom_of(params[0].ty.clone());
+            builder.observe(value);
+        }
+    });
+}
+
+pub fn pointer_algebra(builder: &mut Builder<'_>) {
+    let (element, offset) = (Type::from(builder.ordinary_int()), builder.unit.int_of(Rank::Long, true));
+    let array = private(builder, element.clone().array(16), false);
+    let types = [vec![element.pointer(); 3], vec![offset.into(); 2]].concat();
+    let mut arguments: Vec<Expr> = (0..5).map(|_| builder.small_constant(4)).collect();
+    arguments[..3].iter_mut().for_each(|at| *at = builder.binary(Add, array.clone(), at.take()));
+    apart(builder, &types, vec![arguments], |builder, params| {
+        for _ in 0..builder.draw.between(4, 9) {
+            let value = builder.pointer_idiom(offset, &params[..3]);
+            builder.observe(value);
+        }
+    });
+}
+
+/// Two loops with bounds from outside, over a matrix in either order and over two vectors.
+pub fn loop_nest(builder: &mut Builder<'_>) {
+    const SIDE: usize = 24;
+    let (element, int) = (Type::from(builder.ordinary_int()), Type::from(builder.unit.int()));
+    let matrix = private(builder, element.clone().array(SIDE).array(SIDE), false);
+    let vectors = [0, 1].map(|_| private(builder, element.clone().array(SIDE), false));
+    let sides = [builder.draw.between(2, 4), builder.draw.between(3, 9)];
+    let arguments = vec![builder.count(sides[0]), builder.count(sides[1]), builder.small_constant(5)];
+    let index =
+        |builder: &Builder<'_>, array: &Expr, at: &Expr| builder.node(Op::Index, [array.clone(), at.clone()]);
+    apart(builder, &[int.clone(), int.clone(), int], vec![arguments], |builder, params| {
+        builder.frame.locals.clear();
+        builder.count_up(params[1].clone(), sides[1], |builder, at| {
+            builder
+                .assign(index(builder, &vectors[0], &at), builder.binary(Xor, at.clone(), params[2].clone()))
+        });
+        for _ in 0..builder.draw.between(1, 2) {
+            builder.count_up(params[0].clone(), sides[0], |builder, outer| {
+                builder.count_up(params[1].clone(), sides[1], |builder, inner| {
+                    let part = |builder: &mut Builder<'_>| {
+                        let next = builder.binary(Add, inner.clone(), builder.int(1));
+                        let (along, vector) = (
+                            if builder.draw.percent(25) { &next } else { &inner },
+                            builder.draw.pick(&vectors).clone(),
+                        );
+                        match builder.draw.below(5) {
+                            0 => index(builder, &index(builder, &matrix, &outer), along),
+                            1 => index(builder, &index(builder, &matrix, along), &outer),
+                            2 => index(builder, &vector, &outer),
+                            _ => index(builder, &vector, along),
+                        }
+                    };
+                    let (target, op, parts) = (
+                        part(builder),
+                        builder.operator(&[Add, Add, Sub, Xor, Mul]),
+                        [part(builder), part(builder)],
+                    );
+                    let [left, right] = parts;
+                    let work = builder
+                        .node(Op::CompoundAssign(Add), [target.clone(), builder.binary(op, left, right)]);
+                    match builder.draw.below(8) {
+                        // A loop that can be split in two, and one with a fill that can be taken out.
+                        0 => builder.emit(StmtKind::If(
+                            builder.binary(Lt, inner, params[2].clone()),
+                            vec![work.into()],
+                            vec![builder.node(Op::Assign, [target, outer]).into()],
+                        )),
+                        1 => {
+                            builder.emit(work);
+                            builder.assign(index(builder, &vectors[1], &inner), builder.int(0));
+                        }
+                        _ => builder.emit(work),
+                    }
+                });
+            });
+        }
+    });
+    builder.count_up(builder.count(sides[1]), sides[1], |builder, at| {
+        let one = builder.int(1);
+        let cells = [
+            index(builder, &index(builder, &matrix, &at), &one),
+            index(builder, &index(builder, &matrix, &one), &at),
+        ];
+        cells
+            .into_iter()
+            .chain(vectors.iter().map(|vector| index(builder, vector, &at)))
+            .collect::<Vec<_>>()
+            .into_iter()
+            .for_each(|cell| builder.observe(cell));
+    });
+}
+
+/// A word put together from neighbouring bytes, in either order.
+pub fn byte_assembly(builder: &mut Builder<'_>) {
+    let (byte, word) =
+        (Type::from(builder.unit.int_of(Rank::Char, false)), builder.unit.int_of(Rank::Long, false));
+    let bytes = private(builder, byte.clone().array(8), true);
+    apart(builder, &[byte.pointer()], vec![vec![bytes]], |builder, params| {
+        for _ in 0..2 {
+            let (count, reversed) = ((2 << builder.draw.below(3)).min(word.size()), builder.draw.percent(50));
+            let ty = builder.unit.int_of(if count == 8 { Rank::Long } else { Rank::Int }, false);
+            let piece = |at: usize| {
+                let loaded = builder.node(
+                    Op::Index,
+                    [params[0].clone(), builder.count(if reversed { count - 1 - at } else { at })],
+                );
+                builder.binary(Shl, builder.cast(ty, loaded), builder.count(8 * at))
+            };
+            let whole = (1..count).map(piece).fold(piece(0), |whole, next| builder.binary(Or, whole, next));
+            builder.observe(if count == 2 {
+                builder.cast(builder.unit.int_of(Rank::Short, false), whole)
+            } else {
+                whole
+            });
+        }
+    });
+}
+
+/// Branches that can become a table, a switch, or straight code.
+pub fn selection(builder: &mut Builder<'_>) {
+    let int = Type::from(builder.unit.int());
+    let pair =
+        builder.unit.add_record(Record { fields: vec![Field::new(int.clone()); 2], ..Record::default() });
+    let object = private(builder, pair.clone(), true);
+    let calls = (0..3)
+        .map(|_| vec![builder.small_constant(6), builder.node(Op::AddressOf, [object.clone()])])
+        .collect();
+    apart(builder, &[int.clone(), pair.pointer()], calls, |builder, params| {
+        let (key, pair, result) = (
+            &params[0],
+            builder.node(Op::Deref, [params[1].clone()]),
+            builder.temporary(int.clone(), builder.int(0)),
+        );
+        let set = |builder: &mut Builder<'_>| {
+            let value = builder.small_constant(200);
+            builder.assign(result.clone(), value);
+        };
+        match builder.draw.below(4) {
+            0 if builder.has(F::SWITCH) => {
+                let arm = |at| {
+                    [StmtKind::Case(vec![builder.int(at)]).into()]
+                        .into_iter()
+                        .chain(builder.block(set))
+                        .chain([StmtKind::Break.into()])
+                };
+                let body = (0..6).flat_map(arm).collect();
+                builder.emit(StmtKind::Switch(key.clone(), body));
+            }
+            1 => {
+                let chain = (0..6).fold(Vec::new(), |rest, at| {
+                    vec![
+                        StmtKind::If(
+                            builder.binary(Eq, key.clone(), builder.int(at)),
+                            builder.block(set),
+                            rest,
+                        )
+                        .into(),
+                    ]
+                });
+                chain.into_iter().for_each(|stmt| builder.emit(stmt));
+            }
+            2 => builder.assign(
+                result.clone(),
+                builder.node(
+                    Op::Conditional,
+                    [key.clone(), builder.member(pair.clone(), 0), builder.member(pair, 1)],
+                ),
+            ),
+            _ => {
+                let init = builder.plain_initializer(&int.clone().array(8), 0);
+                let table = builder.local(Var::new(int.clone().array(8)), Some(init));
+                let cell = builder.node(Op::Index, [builder.var(table), key.clone()]);
+                builder.emit_if(
+                    builder.binary(Lt, cell.clone(), key.clone()),
+                    builder.node(Op::Assign, [cell, key.clone()]),
+                );
+                let read = builder.descend(builder.var(table), Access::Read, &Type::is_int);
+                read.into_iter().for_each(|read| builder.assign(result.clone(), read));
+            }
+        }
+        builder.observe(result.clone());
+    });
+}
