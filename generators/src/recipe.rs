@@ -21,6 +21,9 @@ pub enum Generator {
 impl Generator {
     pub const ALL: [Self; 4] = [Self::Smith, Self::Lang, Self::AbiC, Self::AbiGo];
 
+    /// The focus that gives `smith` the most work for vectorizers and instruction selectors.
+    pub const OPTIMIZER_FOCUS: FeatureSet = FeatureSet::of(&[Feature::LOOP, Feature::VECTOR]);
+
     pub fn name(self) -> &'static str {
         match self {
             Self::Smith => "smith",

@@ -13,6 +13,12 @@ impl Builder<'_> {
         if let Rank::Enum(id) = int.rank {
             return (*self.draw.pick(&self.unit.enums[usize::from(id)])).into();
         }
+        if int.rank == Rank::Bool {
+            return self.draw.below(2) as i128;
+        }
+        if self.is_modest && self.draw.percent(85) {
+            return int.wrap(*self.draw.pick(&[0, 0, 0, 1, 1, 1, -1, -1, 2, 3, 4, -2, 7]));
+        }
         let bits = if self.has(F::BIG_CONSTANT) { int.bits } else { int.bits.min(31) };
         let (power, near) = (1i128 << self.draw.below(bits.into()), self.draw.below(3) as i128 - 1);
         let value = match self.draw.below(20) {

@@ -92,6 +92,8 @@ pub struct Builder<'a> {
     pub profile: &'a Profile,
     /// The nodes that the case still has room for.
     pub room: usize,
+    /// Few types and constants near zero, so that ranges stay known and branches depend on each other.
+    pub is_modest: bool,
     on: FeatureSet,
     pub globals: Vec<Known>,
     pub frame: Frame,
@@ -113,6 +115,7 @@ impl<'a> Builder<'a> {
             draw,
             profile,
             room,
+            is_modest: false,
             on,
             globals: Vec::new(),
             frame: Frame { depth: 1, turns: 1, ..Frame::default() },

@@ -2,7 +2,7 @@
 
 use super::{Builder, Known};
 use crate::Feature as F;
-use crate::c::tree::{BinaryOp, Block, Expr, Init, Loop, LoopForm, Op, Stmt, StmtKind, Var, VarId};
+use crate::c::tree::{BinaryOp, Block, Expr, Init, Loop, LoopForm, Op, Stmt, StmtKind, Storage, Var, VarId};
 use crate::c::types::{Int, Type};
 
 /// Emits a few statements into the current block.
@@ -73,11 +73,13 @@ impl Builder<'_> {
             (2, &[], 3),
             (2, &[F::DO_WHILE], 4),
             (1, &[F::BREAK], 5),
+            (if self.is_modest && !self.frame.pure { 16 } else { 0 }, &[], 6),
         ];
         let form = self.choose(rows).unwrap_or(0);
         match form {
             0 => return self.count_up(self.count(turns), turns, fill),
             1 => return self.strided_loop(turns, fill),
+            6 => return self.global_loop(turns, fill),
             _ => {}
         }
         let ty = self.counter_type();
@@ -102,6 +104,22 @@ impl Builder<'_> {
             }
         };
         self.emit(StmtKind::Loop(Box::new(Loop { form, start: Vec::new(), condition, step, body })));
+    }
+
+    /// Its counter is a global that later code reads, so the optimizer has to keep it in memory.
+    fn global_loop(&mut self, turns: usize, fill: impl FnOnce(&mut Self, Expr)) {
+        let ty = self.counter_type();
+        let id = self.global(Var { storage: Storage::Static, ..Var::new(ty.into()) }, None);
+        let (counter, known) = (self.var(id), self.globals.pop());
+        let body = self.loop_body(Some(id), turns, |builder| fill(builder, counter.clone()));
+        self.globals.extend(known);
+        self.emit(StmtKind::Loop(Box::new(Loop {
+            form: LoopForm::For,
+            start: vec![self.node(Op::Assign, [counter.clone(), self.int(0)]).into()],
+            condition: self.binary(BinaryOp::Lt, counter.clone(), self.count(turns)),
+            step: Some(self.node(Op::Step { up: true, postfix: false }, [counter])),
+            body,
+        })));
     }
 
     /// Counts up or down in steps, and ends on `!=`, `<=` or `>=`.

@@ -6,6 +6,8 @@
 mod kernel;
 mod shapes;
 mod statement;
+mod sweep;
+mod vectors;
 
 use std::sync::Arc;
 
@@ -30,12 +32,23 @@ const NODES_PER_FUNCTION: usize = 300;
 type Shape = fn(&mut Builder<'_>);
 
 const SHAPES: &[(usize, &[F], Shape)] = &[
-    (18, &[], shapes::algebra),
+    (12, &[], shapes::algebra),
     (2, &[F::FLOATING], shapes::float_algebra),
     (2, &[F::POINTER, F::POINTER_ARITHMETIC], shapes::pointer_algebra),
-    (5, &[F::LOOP, F::ARRAY], shapes::loop_nest),
+    (6, &[F::LOOP, F::ARRAY], shapes::loop_nest),
     (2, &[F::POINTER], shapes::byte_assembly),
-    (3, &[F::STRUCT], shapes::selection),
+    (7, &[F::STRUCT], shapes::selection),
+];
+
+/// What a unit is about. `--focus loop` and `--focus vector` make the costly ones common.
+const UNITS: &[(usize, &[F], Shape)] = &[
+    (10, &[], call_graph),
+    (3, &[], |builder| {
+        builder.is_modest = true;
+        call_graph(builder);
+    }),
+    (2, &[F::LOOP, F::ARRAY], sweep::sweeps),
+    (1, &[F::VECTOR], vectors::vector_algebra),
 ];
 
 /// The chance, in percent, that a case has a feature.
@@ -46,7 +59,7 @@ pub fn generate(profile: &Profile, streams: Streams<'_>) -> SharedCase {
 }
 
 pub fn unit(mut builder: Builder<'_>) -> Option<Arc<Settled>> {
-    call_graph(&mut builder);
+    builder.choose(UNITS)?(&mut builder);
     let (mut keep, without) = (builder.draw.bits(), builder.profile.without);
     settle_and_trim(builder.finish(), without, |unit, run| trim(unit, run, &mut keep))
 }
@@ -106,6 +119,7 @@ fn variable_type(builder: &mut Builder<'_>) -> Type {
             let whole = builder.maybe(F::POINTER_TO_ARRAY, 20);
             (if whole { target } else { target.innermost().clone() }).pointer()
         }
+        _ if builder.is_modest && builder.draw.percent(80) => builder.ordinary_int().into(),
         _ => builder.object_type(2, EXOTIC),
     }
 }
@@ -133,7 +147,8 @@ fn variable(builder: &mut Builder<'_>, depth: u8) -> (Var, Init) {
 
 fn global(builder: &mut Builder<'_>) {
     let (var, init) = variable(builder, 0);
-    let storage = if builder.draw.percent(30) { Storage::Static } else { Storage::Usual };
+    let is_static = builder.draw.percent(if builder.is_modest { 60 } else { 30 });
+    let storage = if is_static { Storage::Static } else { Storage::Usual };
     builder.global(Var { storage, ..var }, Some(init));
 }
 

@@ -4,12 +4,12 @@ use crate::Feature as F;
 use crate::c::build::{Access, Builder};
 use crate::c::record::{Field, Record};
 use crate::c::tree::{BinaryOp, Expr, Op, StmtKind, Var};
-use crate::c::types::{Rank, Type};
+use crate::c::types::{Int, Rank, Type};
 
 use BinaryOp::{Add, Eq, Lt, Mul, Or, Shl, Sub, Xor};
 
 /// Builds a function that sees only its parameters, and calls it with each list of arguments.
-fn apart(
+pub fn apart(
     builder: &mut Builder<'_>,
     types: &[Type],
     calls: Vec<Vec<Expr>>,
@@ -26,27 +26,40 @@ fn apart(
     );
     builder.globals = globals;
     builder.unit.functions[usize::from(callee.id)].style.noinline = builder.maybe(F::NOINLINE, 80);
-    calls.into_iter().for_each(|arguments| builder.emit(builder.call_with(callee.id, arguments)));
+    // Now and then the later calls go to a copy, which the compiler may fold back into one.
+    let is_small = callee.cost < 8 && calls.len() > 1;
+    let copy = if is_small && builder.draw.percent(40) {
+        builder.unit.add_function(builder.unit.function(callee.id).clone())
+    } else {
+        callee.id
+    };
+    for (position, arguments) in calls.into_iter().enumerate() {
+        builder.emit(builder.call_with(if position == 0 { callee.id } else { copy }, arguments));
+    }
 }
 
 /// A global that only this shape knows of.
-fn private(builder: &mut Builder<'_>, ty: Type, filled: bool) -> Expr {
+pub fn private(builder: &mut Builder<'_>, ty: Type, filled: bool) -> Expr {
     let init = filled.then(|| builder.plain_initializer(&ty, 0));
     let id = builder.global(Var::new(ty), init);
     builder.globals.retain(|known| known.id != id);
     builder.var(id)
 }
 
-/// Idioms over parameters of one type, with values so small that few have to be mended.
+/// Idioms over parameters of one type. Signed values are so small that few have to be mended.
 pub fn algebra(builder: &mut Builder<'_>) {
-    let int = builder.ordinary_int().promoted(&builder.unit.target);
+    let is_roomy = |int: &Int| int.bits >= 8 && !matches!(int.rank, Rank::Enum(_));
+    let int = Some(builder.any_int(8)).filter(is_roomy).unwrap_or(builder.unit.int());
+    let int = int.promoted(&builder.unit.target);
     let mut types = vec![Type::from(int); 4];
     types.extend(
         [Rank::Char, Rank::Short].map(|rank| Type::from(builder.unit.int_of(rank, builder.draw.percent(50)))),
     );
-    let small =
-        |builder: &mut Builder<'_>| Expr::int(builder.unit.int(), builder.draw.below(60) as i128 - 12);
-    let calls = (0..2).map(|_| types.iter().map(|_| small(builder)).collect()).collect();
+    let argument = |builder: &mut Builder<'_>, ty: &Type| match int.signed || builder.draw.percent(40) {
+        true => Expr::int(builder.unit.int(), builder.draw.below(60) as i128 - 12),
+        false => builder.literal_for(ty),
+    };
+    let calls = (0..2).map(|_| types.iter().map(|ty| argument(builder, ty)).collect()).collect();
     apart(builder, &types, calls, |builder, _| {
         for _ in 0..builder.draw.between(8, 20) {
             let value = builder.idiom_of(int);
@@ -192,7 +205,7 @@ pub fn byte_assembly(builder: &mut Builder<'_>) {
     });
 }
 
-/// Branches that can become a table, a switch, or straight code.
+/// Branches that can become a table, a switch, a trap or straight code.
 pub fn selection(builder: &mut Builder<'_>) {
     let int = Type::from(builder.unit.int());
     let pair =
@@ -211,7 +224,7 @@ pub fn selection(builder: &mut Builder<'_>) {
             let value = builder.small_constant(200);
             builder.assign(result.clone(), value);
         };
-        match builder.draw.below(4) {
+        match builder.draw.below(7) {
             0 if builder.has(F::SWITCH) => {
                 let arm = |at| {
                     [StmtKind::Case(vec![builder.int(at)]).into()]
@@ -242,6 +255,41 @@ pub fn selection(builder: &mut Builder<'_>) {
                     [key.clone(), builder.member(pair.clone(), 0), builder.member(pair, 1)],
                 ),
             ),
+            3 => {
+                // A path that never runs, and would use a null pointer if it did.
+                builder.emit_if(
+                    builder.binary(Lt, builder.int(9), key.clone()),
+                    builder.node(Op::Assign, [params[1].clone(), builder.int(0)]),
+                );
+                builder.assign(result.clone(), builder.member(pair, 1));
+            }
+            4 => {
+                let (other, op) = (
+                    builder.temporary(int.clone(), builder.member(pair, 0)),
+                    builder.operator(&BinaryOp::COMPARISONS),
+                );
+                let sign = builder.node(
+                    Op::Conditional,
+                    [builder.binary(Lt, key.clone(), other.clone()), builder.int(-1), builder.int(1)],
+                );
+                let order = builder.temporary(
+                    int.clone(),
+                    builder.node(
+                        Op::Conditional,
+                        [builder.binary(Eq, key.clone(), other), builder.int(0), sign],
+                    ),
+                );
+                builder.assign(result.clone(), builder.binary(op, order, builder.int(0)));
+            }
+            5 => {
+                let (dividend, divisor) = (
+                    builder.member(pair, 0),
+                    builder.temporary(int.clone(), builder.binary(Or, key.clone(), builder.int(1))),
+                );
+                let [quotient, rest] = [BinaryOp::Div, BinaryOp::Rem]
+                    .map(|op| builder.binary(op, dividend.clone(), divisor.clone()));
+                builder.assign(result.clone(), builder.binary(Xor, quotient, rest));
+            }
             _ => {
                 let init = builder.plain_initializer(&int.clone().array(8), 0);
                 let table = builder.local(Var::new(int.clone().array(8)), Some(init));
