@@ -159,9 +159,12 @@ impl FromStr for Words {
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 pub struct ToolchainEntry {
+    /// Another table, which gives the keys that this one leaves out.
+    pub like: Option<String>,
     /// The table's name, if left out.
     pub command: Option<Words>,
     pub levels: Option<Vec<String>>,
+    pub levels_per_case: Option<NonZeroUsize>,
     pub env: BTreeMap<String, String>,
     pub runner: Words,
     pub link: Words,
@@ -255,7 +258,31 @@ impl Config {
         let path = named.unwrap_or(Path::new(DEFAULT_PATH));
         let text = if named.is_some() || path.exists() { read_text(path)? } else { String::new() };
         let config = toml::from_str(&text).map_err(|error| explain(&error, &text, path))?;
-        Ok(Self { path: path.to_owned(), ..config })
+        let mut config = Self { path: path.to_owned(), ..config };
+        config.inherit(&text).with_context(|| path.display().to_string())?;
+        Ok(config)
+    }
+
+    /// Fills in the toolchains that are `like` another.
+    fn inherit(&mut self, text: &str) -> Result<()> {
+        #[derive(Deserialize)]
+        struct Written {
+            #[serde(default, alias = "toolchains")]
+            toolchain: BTreeMap<String, toml::Table>,
+        }
+        let Written { toolchain: tables } = toml::from_str(text)?;
+        for (name, entry) in &mut self.toolchain {
+            let Some(like) = &entry.like else { continue };
+            let mut table = tables.get(like).cloned().with_context(|| {
+                let valid = nearest(like, tables.keys().map(String::as_str)).unwrap_or_default();
+                format!("`{name}` is like `{like}`, which is no toolchain; the nearest is `{valid}`")
+            })?;
+            ensure!(!table.contains_key("like"), "`{name}` is like `{like}`, which is itself like another");
+            table.entry("command").or_insert_with(|| like.clone().into());
+            table.extend(tables[name].clone());
+            *entry = table.try_into()?;
+        }
+        Ok(())
     }
 
     /// What relative paths in the file start from.

@@ -24,7 +24,7 @@ impl SourceFile {
     }
 
     /// Takes out what editors add and young compilers trip over: a BOM, CRLF, and no last newline.
-    pub fn normalise(&mut self) {
+    fn normalise(&mut self) {
         let bytes = self.bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&self.bytes);
         let lines = bytes.strip_suffix(b"\n").unwrap_or(bytes).split(|byte| *byte == b'\n');
         self.bytes = lines
@@ -50,6 +50,14 @@ impl Program {
     pub fn new(sources: Vec<Source>, expected: Option<String>) -> Self {
         let files = sources.into_iter().map(|source| SourceFile::new(source.name, source.text)).collect();
         Self { files, expected }
+    }
+
+    /// The program as if an editor had added nothing to its text files.
+    pub fn normalised(mut self) -> Self {
+        let is_text = |file: &&mut SourceFile| !file.name.ends_with(".o") && !file.name.ends_with(".a");
+        self.files.iter_mut().filter(is_text).for_each(SourceFile::normalise);
+        self.expected = self.expected.map(|text| text.trim_start_matches('\u{feff}').replace("\r\n", "\n"));
+        self
     }
 
     pub fn size(&self) -> usize {

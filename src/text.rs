@@ -38,6 +38,11 @@ pub fn shell_line<S: AsRef<str>>(words: &[S]) -> String {
     words.iter().map(quoted).collect::<Vec<_>>().join(" ")
 }
 
+/// A file's name as a word that no compiler takes for a flag or a response file.
+pub fn as_operand(name: &str) -> String {
+    if name.starts_with(['-', '@']) { format!("./{name}") } else { name.to_owned() }
+}
+
 /// "a", "a and b", "a, b and c".
 pub fn listed<S: AsRef<str>>(items: &[S]) -> String {
     let items: Vec<&str> = items.iter().map(AsRef::as_ref).collect();
@@ -45,6 +50,11 @@ pub fn listed<S: AsRef<str>>(items: &[S]) -> String {
         Some((last, others)) if !others.is_empty() => format!("{} and {last}", others.join(", ")),
         _ => items.concat(),
     }
+}
+
+/// "1 case", "2 cases".
+pub fn counted(count: u64, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
 /// The known name that is the fewest edits away.

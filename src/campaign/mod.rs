@@ -1,6 +1,7 @@
 //! A campaign: workers that generate and judge cases, and look into what diverges.
 
 pub mod external;
+mod lots;
 pub mod plan;
 mod schedule;
 pub mod summary;
@@ -20,6 +21,7 @@ use crate::console;
 use crate::finding::{Origin, RunRecord, Setting, SubjectRecord};
 use crate::judge::{Bench, Failure};
 use crate::process::{self, Stopped};
+use crate::text::counted;
 use crate::triage::{Divergence, Kind, Ledger, Specimen, Triage};
 use plan::Producer;
 pub use schedule::Shard;
@@ -243,11 +245,11 @@ impl<'a> Campaign<'a> {
             .map(|duration| format!(" of {:.0}", duration.as_secs_f64()))
             .unwrap_or_default();
         format!(
-            "{seconds:.0}{of} s: {} cases, {:.0} KB/s, {} divergences, {} findings ({} new)",
-            totals.cases,
+            "{seconds:.0}{of} s: {}, {:.0} KB/s, {}, {} ({} new)",
+            counted(totals.cases, "case"),
             totals.source_bytes as f64 / 1000.0 / seconds,
-            totals.divergences,
-            met.len(),
+            counted(totals.divergences, "divergence"),
+            counted(met.len() as u64, "finding"),
             met.iter().filter(|(_, is_new)| *is_new).count(),
         )
     }
@@ -268,6 +270,7 @@ impl<'a> Campaign<'a> {
             .iter()
             .filter(|reference| !reference.is_same_as(toolchain))
             .map(|reference| reference.name().to_owned());
+        let evaluator = (has_own && !toolchain.compile_only).then(|| "evaluator".to_owned());
         let known = if self.options.mute { self.ledger.known(toolchain.name()) } else { Vec::new() };
         SubjectRecord {
             name: toolchain.name().to_owned(),
@@ -275,7 +278,7 @@ impl<'a> Campaign<'a> {
             target: toolchain.target_text(),
             flags: toolchain.spec.command[toolchain.spec.program().len()..].to_vec(),
             levels: toolchain.levels.clone(),
-            oracles: has_own.then(|| "evaluator".to_owned()).into_iter().chain(references).collect(),
+            oracles: evaluator.into_iter().chain(references).collect(),
             cases,
             exercised: exercised
                 .into_iter()

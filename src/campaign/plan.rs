@@ -82,7 +82,7 @@ impl Wishes {
         };
         Profile {
             without: if generator.language() == Language::Go { of_its_language(without) } else { without },
-            focus: of_its_language(self.focus - without),
+            focus: of_its_language(if self.focus.is_empty() { base.focus } else { self.focus } - without),
             kilobytes: self.kilobytes.unwrap_or(base.kilobytes),
             go: self.go.clone().filter(|_| generator.language() == Language::Go),
             ..base
@@ -119,9 +119,12 @@ impl Wishes {
             ),
         };
         let kilobytes = subject.spec.kilobytes.unwrap_or(usual.kilobytes);
+        // A mature optimizer takes so long over a case that the units which are costly to evaluate pay.
+        let is_mature = generator == Generator::Smith && subject.is_gcc_or_clang();
+        let focus = if is_mature { Generator::OPTIMIZER_FOCUS } else { FeatureSet::EMPTY };
         Ok(self.applied_to(
             generator,
-            Profile { target, without, freestanding: subject.spec.freestanding, kilobytes, ..usual },
+            Profile { target, without, focus, freestanding: subject.spec.freestanding, kilobytes, ..usual },
         ))
     }
 

@@ -12,7 +12,7 @@ use crate::config::FailOn;
 use crate::console::{print, print_json, table};
 use crate::finding::{Finding, SubjectRecord, Verdict};
 use crate::store::Store;
-use crate::text::listed;
+use crate::text::{counted, listed};
 use crate::triage::Ledger;
 
 #[derive(Clone, Debug, Default, Serialize)]
@@ -91,10 +91,6 @@ pub struct Summary {
     pub subjects: Vec<SubjectRecord>,
     #[serde(skip)]
     store: PathBuf,
-}
-
-fn counted(count: u64, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
 impl Summary {

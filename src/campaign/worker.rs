@@ -8,6 +8,7 @@ use anyhow::{Result, bail};
 use dissent_generators::Recipe;
 
 use super::external::{External, Failed};
+use super::lots::{drawn_flags, drawn_levels, one_in};
 use super::plan::Producer;
 use super::schedule::Waiting;
 use super::{Campaign, locked};
@@ -17,16 +18,8 @@ use crate::triage::{Divergence, Kind, Resolution, Specimen, Triage};
 
 /// One case in this many keeps its known triggers, so that hits go on being counted.
 const UNMUTED_EVERY: u64 = 20;
-/// Each optional flag is in one case of this many.
-const FLAG_EVERY: u64 = 3;
 /// About what an audit costs; none is made before the time for it has been earned.
 const AUDIT_COST: Duration = Duration::from_millis(200);
-
-/// A choice that the seed alone decides.
-fn one_in(count: u64, seed: u64, about: &str) -> bool {
-    let hash = blake3::hash(format!("{about} {seed}").as_bytes());
-    hash.as_bytes().first_chunk().is_some_and(|bytes| u64::from_le_bytes(*bytes).is_multiple_of(count))
-}
 
 /// A program that is ready to be judged, and the status that it should exit with; or why there is none.
 type Prepared = Result<(Specimen, i32), String>;
@@ -104,8 +97,12 @@ impl Campaign<'_> {
     fn judge(&self, subject: usize, specimen: &Specimen, exit_status: i32) -> Result<bool> {
         let bench = &self.benches[subject];
         let seed = specimen.origin.seed.unwrap_or_default();
-        let drawn = bench.subject.spec.optional_flags.iter().filter(|flag| one_in(FLAG_EVERY, seed, flag));
-        let base = Setting { exit_status, flags: drawn.cloned().collect(), ..Setting::default() };
+        let base = Setting { exit_status, flags: drawn_flags(&bench.subject, seed), ..Setting::default() };
+        let levels = if self.options.is_single {
+            bench.subject.levels.clone()
+        } else {
+            drawn_levels(&bench.subject, seed)
+        };
         let workspace = Workspace::new(&specimen.program)?.shown(self.options.is_single);
         if self.options.is_single {
             let expected = specimen.program.expected.as_deref().unwrap_or_default();
@@ -114,7 +111,7 @@ impl Campaign<'_> {
                 specimen.origin.case.as_deref().unwrap_or_default()
             ));
         }
-        match bench.examine(&workspace, &base, specimen.patience())? {
+        match bench.examine_at(&levels, &workspace, &base, specimen.patience())? {
             Examination::Unknown(why) => {
                 self.skip(why);
                 return Ok(false);

@@ -3,6 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
+use std::sync::LazyLock;
 use std::time::Instant;
 
 use anyhow::{Context, Result, bail, ensure};
@@ -17,6 +18,7 @@ use crate::console::say;
 use crate::finding::{Origin, Setting};
 use crate::judge::{Bench, Examination, Gate, Patience, Workspace, is_compiled};
 use crate::program::{Program, SourceFile};
+use crate::reduce::headers::header_folders;
 use crate::triage::{Divergence, Kind, Ledger, Resolution, Specimen, Triage};
 
 #[derive(clap::Args)]
@@ -24,7 +26,7 @@ use crate::triage::{Divergence, Kind, Ledger, Resolution, Specimen, Triage};
   dissent check bug.c --subject ./mycc
   dissent check caller.c checker.c --subject tcc")]
 pub struct Args {
-    /// The sources of one program, several programs that each have a `main`, or folders of one each
+    /// The sources of one program, several programs that each have a `main`, or folders that hold either
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
     /// How long one failure may be reduced
@@ -47,9 +49,7 @@ fn program_of(paths: &[&PathBuf]) -> Result<Program> {
     let mut program = Program::default();
     for path in paths {
         let bytes = fs::read(path).with_context(|| format!("cannot read {}", path.display()))?;
-        // No compiler may take the name for a flag.
-        let name =
-            path.file_name().unwrap_or_default().to_string_lossy().trim_start_matches(['-', '@']).to_owned();
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
         ensure!(program.files.iter().all(|file| file.name != name), "two of the files are named {name}");
         program.files.push(SourceFile::new(name, bytes));
     }
@@ -59,26 +59,51 @@ fn program_of(paths: &[&PathBuf]) -> Result<Program> {
     Ok(program)
 }
 
+/// Whether each of the files is a program of its own.
+fn are_apart(files: &[&PathBuf]) -> bool {
+    static MAIN: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"(?-u)\bmain\s*\(").expect("the pattern is valid"));
+    files.iter().all(|path| fs::read(path).is_ok_and(|bytes| MAIN.is_match(&bytes)))
+}
+
+/// A folder is one program, unless it holds several sources with a `main` each, or only folders.
+fn programs_in(folder: &Path) -> Result<Vec<(String, Program)>> {
+    let entries = fs::read_dir(folder).with_context(|| format!("cannot read {}", folder.display()))?;
+    let (mut sources, mut folders) = (Vec::new(), Vec::new());
+    for entry in entries {
+        let entry = entry?;
+        match entry.file_name().to_string_lossy() {
+            name if name.starts_with('.') => {}
+            _ if entry.file_type()?.is_dir() => folders.push(entry.path()),
+            name if is_compiled(&name) || name == "go.mod" => sources.push(entry.path()),
+            _ => {}
+        }
+    }
+    let mut parts = match sources.len() {
+        0 if !folders.is_empty() => folders,
+        2.. if are_apart(&Vec::from_iter(&sources)) => sources,
+        _ => return Ok(vec![(folder.display().to_string(), Program::read(folder)?)]),
+    };
+    parts.sort();
+    programs(&parts)
+}
+
 /// Each program, with the words that name it.
 fn programs(paths: &[PathBuf]) -> Result<Vec<(String, Program)>> {
     let (folders, files): (Vec<&PathBuf>, Vec<&PathBuf>) = paths.iter().partition(|path| path.is_dir());
-    let main = Regex::new(r"(?-u)\bmain\s*\(")?;
-    let are_apart = files.iter().all(|path| fs::read(path).is_ok_and(|bytes| main.is_match(&bytes)));
     let mut programs = Vec::new();
-    for group in files.chunks(if are_apart { 1 } else { files.len() }) {
+    for group in files.chunks(if are_apart(&files) { 1 } else { files.len() }) {
         let names: Vec<String> = group.iter().map(|path| path.display().to_string()).collect();
         programs.push((names.join(" "), program_of(group)?));
     }
     for folder in folders {
-        programs.push((folder.display().to_string(), Program::read(folder)?));
+        programs.extend(programs_in(folder)?);
     }
-    for (name, program) in &mut programs {
-        ensure!(program.files.iter().any(|file| is_compiled(&file.name)), "{name} is no C or Go source");
-        program
-            .files
-            .iter_mut()
-            .filter(|file| !file.name.ends_with(".o") && !file.name.ends_with(".a"))
-            .for_each(SourceFile::normalise);
+    for (name, program) in &programs {
+        ensure!(
+            program.files.iter().any(|file| is_compiled(&file.name)),
+            "{name} is no C or Go source: no file's name ends in .c, .i or .go"
+        );
     }
     Ok(programs)
 }
@@ -130,7 +155,6 @@ pub fn run(mut args: Args) -> Result<ExitCode> {
         let suited: Vec<&Bench> =
             benches.iter().filter(|bench| bench.subject.language() == program.language()).collect();
         ensure!(!suited.is_empty(), "no subject builds the language of {name}");
-        let (bytes, specimen) = (program.size() as u64, Specimen::recognise(program, Origin::default()));
         let earlier_errors = errors.len();
         for bench in suited {
             let deadline = Some(Instant::now() + args.minutes.minutes());
@@ -139,9 +163,12 @@ pub fn run(mut args: Args) -> Result<ExitCode> {
                 jobs: args.tools.jobs(&project.config),
                 ..Triage::new(bench, &benches, &ledger)
             };
-            match check(specimen.clone(), &triage) {
+            let mut whole = program.clone();
+            whole.add_headers(&header_folders(&bench.subject.spec.command))?;
+            match check(Specimen::recognise(whole.normalised(), Origin::default()), &triage) {
                 Ok(signatures) if signatures.is_empty() => {
-                    say(format_args!("{name}: {} builds it correctly", bench.subject.name()))
+                    let how = if bench.subject.compile_only { ", and it was not run" } else { " correctly" };
+                    say(format_args!("{name}: {} builds it{how}", bench.subject.name()))
                 }
                 Ok(signatures) => {
                     totals.divergences += 1;
@@ -152,7 +179,7 @@ pub fn run(mut args: Args) -> Result<ExitCode> {
         }
         if errors.len() == earlier_errors {
             totals.cases += 1;
-            totals.source_bytes += bytes;
+            totals.source_bytes += program.size() as u64;
         }
     }
     ledger.save()?;

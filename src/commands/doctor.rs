@@ -10,7 +10,7 @@ use super::tools::ToolArgs;
 use crate::campaign::external::{CSMITH, External};
 use crate::console::{print, table};
 use crate::judge::Bench;
-use crate::text::shell_line;
+use crate::text::{counted, shell_line};
 use crate::toolchain::cache;
 
 #[derive(clap::Args)]
@@ -94,7 +94,7 @@ fn project_rows(Project { config, store }: &Project) -> Result<Vec<Row>> {
     rows.push(["settings".to_owned(), settings]);
     rows.push([
         "store".to_owned(),
-        format!("{} holds {} findings", store.root().display(), listing.findings.len()),
+        format!("{} holds {}", store.root().display(), counted(listing.findings.len() as u64, "finding")),
     ]);
     rows.extend(listing.unreadable.iter().map(|error| row("unreadable", format!("{error:#}"))));
     rows.push(["cache".to_owned(), cache::folder().display().to_string()]);

@@ -11,7 +11,6 @@ use dissent_generators::Language;
 
 use super::options::ProjectArgs;
 use super::tools::ToolArgs;
-use crate::campaign::external::{CSMITH, csmith_headers};
 use crate::config::{Config, Positive};
 use crate::console::{say, warn};
 use crate::finding::{Finding, Setting};
@@ -21,7 +20,7 @@ use crate::reduce::command::FailingCommand;
 use crate::reduce::destination::{Destination, Input};
 use crate::reduce::generated::Generated;
 use crate::reduce::guard::{Guard, Validity};
-use crate::reduce::headers::{Headers, folders_in};
+use crate::reduce::headers::{Headers, header_folders};
 use crate::reduce::keeper::Keeper;
 use crate::reduce::script::Script;
 use crate::reduce::subject::{Diagnosis, describe, diagnose};
@@ -108,9 +107,10 @@ impl Job {
     }
 
     fn headers(&self, command: &[String]) -> Result<Headers> {
-        let mut folders = [vec![self.input.folder.clone()], folders_in(command)].concat();
-        folders.extend(which::which(CSMITH).ok().and_then(|program| csmith_headers(&program)));
-        Headers::find(&self.input.program, &folders)
+        Headers::find(
+            &self.input.program,
+            &[vec![self.input.folder.clone()], header_folders(command)].concat(),
+        )
     }
 
     fn keeper(&self) -> Result<Keeper> {
@@ -168,14 +168,20 @@ impl Job {
             {
                 return self.reduce_tree(generated, bench, &failure);
             }
-            let program = headers.attach(Program { expected: None, ..self.input.program.clone() });
-            match diagnose(bench, &program, &base)? {
-                Diagnosis::Fails(failure, validity) => {
-                    return self.reduce_guarded(bench, &failure, validity, &headers);
+            // A BOM or CRLF is the failure only if the program has no other.
+            let as_saved = Program { expected: None, ..self.input.program.clone() };
+            let mut forms = vec![(as_saved.clone().normalised(), headers.normalised()), (as_saved, headers)];
+            forms.dedup_by_key(|(program, headers)| headers.attach(program.clone()));
+            for (program, headers) in forms {
+                match diagnose(bench, &headers.attach(program.clone()), &base)? {
+                    Diagnosis::Fails(failure, validity) => {
+                        return self.reduce_guarded(bench, program, &failure, validity, &headers);
+                    }
+                    Diagnosis::Nothing(reason) => reasons.push(reason),
                 }
-                Diagnosis::Nothing(reason) => reasons.push(reason),
             }
         }
+        reasons.dedup();
         ensure!(
             !reasons.is_empty(),
             "no subject compiles the language of this program; name one with --subject"
@@ -197,13 +203,7 @@ impl Job {
             tools.levels.extend(tools.levels.is_empty().then(|| evidence.setting.level.clone()));
             return Ok((tools, evidence.setting));
         }
-        if !tools.names_a_subject(&self.config) && self.input.program.language() == Language::Go {
-            tools.subject = ["go", "gccgo"]
-                .into_iter()
-                .filter(|name| which::which(name).is_ok())
-                .map(String::from)
-                .collect();
-        }
+        tools.go_by_default = self.input.program.language() == Language::Go;
         Ok((tools, Setting::default()))
     }
 
@@ -229,7 +229,8 @@ impl Job {
                 bench.consult(&reduced.program, &failure.setting, &failure.symptom, true)?.objection
         {
             warn(format!("the reduced tree is in doubt, since {objection}; starting again from the source"));
-            return self.reduce_guarded(bench, failure, Validity::Runs, &Headers::default());
+            let start = Program { expected: None, ..self.input.program.clone().normalised() };
+            return self.reduce_guarded(bench, start, failure, Validity::Runs, &Headers::default());
         }
         keeper.finish(&reduced)?;
         Ok(reduced)
@@ -238,12 +239,12 @@ impl Job {
     fn reduce_guarded(
         &self,
         bench: &Bench,
+        start: Program,
         failure: &Failure,
         validity: Validity,
         headers: &Headers,
     ) -> Result<Reduced> {
         say(describe(bench, failure));
-        let start = Program { expected: None, ..self.input.program.clone() };
         let whole = headers.attach(start.clone());
         let guard = Guard::new(bench, &whole, failure, validity)?;
         let witnesses = guard.witnesses();

@@ -31,7 +31,7 @@ pub struct ToolArgs {
     /// Starts the subjects' programs, whose path replaces {} or comes last
     #[arg(long, env = "DISSENT_RUNNER", value_name = "CMD")]
     pub runner: Option<Words>,
-    /// Build the programs without running them
+    /// Build the programs without running them, and without linking them if the subject cannot
     #[arg(long, env = "DISSENT_COMPILE_ONLY", value_parser = clap::builder::FalseyValueParser::new())]
     pub compile_only: bool,
     /// Go on without a compiler or generator that is not installed

@@ -158,8 +158,18 @@ impl Bench {
         base: &Setting,
         patience: Patience,
     ) -> Result<Examination> {
+        self.examine_at(&self.subject.levels, workspace, base, patience)
+    }
+
+    pub fn examine_at(
+        &self,
+        levels: &[String],
+        workspace: &Workspace<'_>,
+        base: &Setting,
+        patience: Patience,
+    ) -> Result<Examination> {
         let mut result = None;
-        for level in &self.subject.levels {
+        for level in levels {
             for &foreign_side in self.directions(workspace.program())? {
                 let setting = Setting { level: level.clone(), foreign_side, ..base.clone() };
                 let trial = self.test_in(workspace, &setting, patience)?;

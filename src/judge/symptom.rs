@@ -1,5 +1,6 @@
 //! Reading a failed build's output: was it a crash or a refusal, and which one?
 
+use std::borrow::Cow;
 use std::sync::LazyLock;
 
 use regex::Regex;
@@ -37,10 +38,30 @@ fn captured<'a>(pattern: &Regex, text: &'a str) -> Option<&'a str> {
     pattern.captures(text)?.iter().skip(1).flatten().next().map(|group| group.as_str().trim())
 }
 
+fn without_quotations(message: &str) -> Cow<'_, str> {
+    pattern!(r#"(^|[^A-Za-z])(?:`[^`']*[`']|'[^']*'|"[^"]*"|‘[^’]*’)"#).replace_all(message, "${1}_")
+}
+
+/// A refusal without its parentheses, in which compilers spell out the program's types and names.
+fn without_details(message: &str) -> String {
+    let (message, mut depth) = (without_quotations(message), 0_usize);
+    let is_outside = |character: &char| {
+        let before = depth;
+        match character {
+            '(' => depth += 1,
+            ')' => depth = depth.saturating_sub(1),
+            _ => {}
+        }
+        before == 0 && depth == 0
+    };
+    let rest: String = message.chars().filter(is_outside).collect();
+    // A parenthesis that is never closed is itself what the message is about.
+    if depth == 0 && rest.contains(char::is_alphabetic) { rest } else { message.into_owned() }
+}
+
 /// The message with whatever varies from program to program and from build to build taken out.
 fn shape(message: &str) -> String {
-    let quoted = pattern!(r#"(^|[^A-Za-z])(?:`[^`']*[`']|'[^']*'|"[^"]*"|‘[^’]*’)"#);
-    let message = quoted.replace_all(message, "${1}_");
+    let message = without_quotations(message);
     let message = pattern!(r"[^ (]*/([A-Za-z_-]+\.(?:rs|cc|cpp|go|h|py|zig|ml))").replace_all(&message, "$1");
     let message = pattern!(r"[^ (]*/[^ )]+|\(aka _\)").replace_all(&message, "_");
     let message =
@@ -182,6 +203,7 @@ impl Symptom {
             .or_else(|| fatal_signal(ending, &text).map(|signal| (signal.clone(), signal)));
         if let Some((key, mut summary)) = crash {
             let frames = frames(&text);
+            summary = pattern!(r"\b0x[0-9a-f]{10,}\b").replace_all(&summary, "0x…").into_owned();
             if let Some(top) = frames.first().filter(|top| !summary.contains(top.as_str())) {
                 summary = format!("{summary} ({top})");
             }
@@ -191,7 +213,7 @@ impl Symptom {
         match complaint(&text) {
             // Some drivers say nothing when the compiler proper dies.
             "" => Self::new(Verdict::Crash, "silent", &format!("{ending} with no message")),
-            message => Self::new(Verdict::RejectsValid, &shape(message), message),
+            message => Self::new(Verdict::RejectsValid, &shape(&without_details(message)), message),
         }
     }
 

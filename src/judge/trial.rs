@@ -149,6 +149,8 @@ impl<'a> Workspace<'a> {
         patience: Patience,
     ) -> Result<Trial> {
         inputs.extend(self.support_files(toolchain)?);
+        let cannot_be_linked = toolchain.compile_only && !self.mentions("main");
+        let product = if cannot_be_linked { Product::Object } else { toolchain.product() };
         let with = |libraries: &[String]| {
             let libraries = &[extra, libraries].concat();
             let build = Build {
@@ -157,7 +159,7 @@ impl<'a> Workspace<'a> {
                 inputs: &inputs,
                 libraries,
                 output: EXECUTABLE,
-                product: Product::Executable,
+                product,
             };
             self.execute(toolchain, toolchain.steps(&build)?, EXECUTABLE, patience)
         };

@@ -15,7 +15,7 @@ use crate::finding::Verdict;
 use crate::judge::Symptom;
 use crate::process::{Command, Ending, Folder, Output};
 use crate::program::Program;
-use crate::text::shell_line;
+use crate::text::{as_operand, shell_line};
 use crate::toolchain::spec::locate;
 
 /// Stands for the files of the program.
@@ -107,7 +107,7 @@ fn resolve(words: &[String], program: &Program, folder: &Path) -> Result<Vec<Str
         let given = Path::new(&words[at]).canonicalize().ok();
         let is_given = |name: &&String| given.is_some() && given == folder.join(name).canonicalize().ok();
         if let Some(name) = program.files.iter().map(|file| &file.name).find(is_given) {
-            argv[at].clone_from(name);
+            argv[at] = as_operand(name);
         } else if words[at - 1] == "-o" {
             argv[at].clone_from(&words[at]);
         }
@@ -120,9 +120,10 @@ fn run(argv: &[String], program: &Program, time_limit: Duration) -> Result<Outpu
     program.write_sources(&folder)?;
     let is_input =
         |name: &&str| program.files.len() == 1 || !name.ends_with(".h") && !name.ends_with("go.mod");
-    let inputs: Vec<&str> = program.files.iter().map(|file| file.name.as_str()).filter(is_input).collect();
+    let inputs: Vec<String> =
+        program.files.iter().map(|file| file.name.as_str()).filter(is_input).map(as_operand).collect();
     let expand = |word: &String| match word.as_str() {
-        PLACEHOLDER => inputs.iter().map(|name| name.to_string()).collect(),
+        PLACEHOLDER => inputs.clone(),
         // Inside a word, the names are most likely on their way to a shell.
         _ => vec![word.replace(PLACEHOLDER, &shell_line(&inputs))],
     };

@@ -3,6 +3,7 @@
 //! Every candidate costs a build by the subject and at most one by a reference. The other
 //! references, the optimizers and the sanitizers run at the search's checkpoints.
 
+use std::collections::{HashMap, HashSet};
 use std::mem::discriminant;
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
@@ -12,7 +13,7 @@ use anyhow::Result;
 use super::strict::strictest;
 use super::{Interest, quoted};
 use crate::finding::Setting;
-use crate::judge::{Bench, Failure, Patience, Symptom, Trial, Workspace};
+use crate::judge::{Bench, Failure, Patience, Symptom, Trial, Workspace, is_compiled};
 use crate::process::Ending;
 use crate::program::Program;
 use crate::toolchain::Toolchain;
@@ -45,6 +46,8 @@ pub struct Guard<'a> {
     auditors: Vec<Witness>,
     audited: Mutex<Program>,
     has_wrong_output: bool,
+    /// The directives that several sources repeat, each with how many do.
+    shared_directives: HashMap<String, usize>,
     /// For a program that ends, and for one that the subject makes endless.
     patience: (Patience, Patience),
 }
@@ -81,6 +84,7 @@ impl<'a> Guard<'a> {
             auditors: witnesses.collect(),
             audited: Mutex::default(),
             has_wrong_output: false,
+            shared_directives: directives(program).into_iter().filter(|(_, sources)| *sources > 1).collect(),
             patience: (Patience::Usual, Patience::Usual),
         };
         if validity == Validity::Runs {
@@ -169,6 +173,15 @@ impl<'a> Guard<'a> {
         Ok((trial.passed() && ends_right).then_some(trial))
     }
 
+    /// A macro or a pragma that changes in one source alone may change a type that they share,
+    /// which no warning or sanitizer would tell.
+    fn sources_agree(&self, program: &Program) -> bool {
+        let found = if self.shared_directives.is_empty() { HashMap::new() } else { directives(program) };
+        found
+            .iter()
+            .all(|(line, sources)| self.shared_directives.get(line).is_none_or(|first| first == sources))
+    }
+
     fn runs_wrongly(&self, program: &Program) -> Result<bool> {
         let workspace = Workspace::new(program)?;
         let first = &self.failure.trial;
@@ -192,6 +205,22 @@ impl<'a> Guard<'a> {
     }
 }
 
+/// Each `#define` and `#pragma` without its spaces, and how many of the sources hold it.
+fn directives(program: &Program) -> HashMap<String, usize> {
+    let mut counts = HashMap::new();
+    for source in program.files.iter().filter(|file| is_compiled(&file.name)) {
+        let text = source.text();
+        let lines = text.lines().filter(|line| line.trim_start().starts_with('#'));
+        let distinct: HashSet<String> = lines.map(|line| line.split_whitespace().collect()).collect();
+        for line in
+            distinct.into_iter().filter(|line| line.starts_with("#define") || line.starts_with("#pragma"))
+        {
+            *counts.entry(line).or_default() += 1;
+        }
+    }
+    counts
+}
+
 /// Names may change in a reduction, but `expected ','` is another complaint than `expected '('`.
 fn quoted_marks(symptom: &Symptom) -> impl Iterator<Item = &str> {
     quoted(&symptom.summary).filter(|part| !part.contains(char::is_alphanumeric))
@@ -200,7 +229,7 @@ fn quoted_marks(symptom: &Symptom) -> impl Iterator<Item = &str> {
 impl Interest for Guard<'_> {
     fn holds(&self, program: &Program) -> Result<bool> {
         if self.failure.symptom.verdict.is_at_run_time() {
-            return self.runs_wrongly(program);
+            return Ok(self.sources_agree(program) && self.runs_wrongly(program)?);
         }
         let trial = self.bench.still_fails(program, self.failure)?;
         let is_the_same = |symptom| quoted_marks(symptom).eq(quoted_marks(&self.failure.symptom));

@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use dissent_reducer::source::quoted_includes;
 
+use crate::campaign::external::{CSMITH, csmith_headers};
 use crate::judge::is_compiled;
 use crate::program::{Program, SourceFile};
 
@@ -32,6 +33,11 @@ impl Headers {
         let mut whole = program.clone();
         whole.add_headers(folders)?;
         Ok(Self::new(whole.files.split_off(program.files.len())))
+    }
+
+    pub fn normalised(&self) -> Self {
+        let files = self.0.iter().map(|(header, _)| header.clone()).collect();
+        Self::new(Program { files, expected: None }.normalised().files)
     }
 
     /// Parts a program into its sources and the headers that it brings along.
@@ -65,12 +71,13 @@ impl Headers {
     }
 }
 
-/// The folders that a command line names with `-I` or `-iquote`.
-pub fn folders_in(command: &[String]) -> Vec<PathBuf> {
+/// The folders that a command line names with `-I` or `-iquote`, and then Csmith's.
+pub fn header_folders(command: &[String]) -> Vec<PathBuf> {
     let operand =
         |(at, word): (usize, &String)| match word.strip_prefix("-I").or(word.strip_prefix("-iquote"))? {
             "" => command.get(at + 1).map(PathBuf::from),
             joined => Some(joined.into()),
         };
-    command.iter().enumerate().filter_map(operand).collect()
+    let csmith = which::which(CSMITH).ok().and_then(|program| csmith_headers(&program));
+    command.iter().enumerate().filter_map(operand).chain(csmith).collect()
 }

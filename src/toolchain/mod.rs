@@ -18,7 +18,7 @@ use serde::{Deserialize, Serialize};
 use crate::config::{LimitSettings, Positive};
 use crate::judge::Pace;
 use crate::process::{Command, Ending, Folder, Limits, MEGABYTE, Output};
-use crate::text::shell_line;
+use crate::text::{as_operand, shell_line};
 use go::GoToolchain;
 pub use pairing::Pairing;
 pub use probe::Support;
@@ -100,6 +100,8 @@ pub struct Traits {
     pub libraries: Vec<String>,
     /// Whether it, or its programs, reserve more memory than any limit allows, as sanitizers do.
     pub reserves_memory: bool,
+    /// Whether its builds end with objects, which only `--compile-only` allows.
+    pub lacks_a_linker: bool,
     /// `None` for Go, and where the programs cannot be run or the model does not fit.
     pub target: Option<Target>,
 }
@@ -228,8 +230,18 @@ impl Toolchain {
         Command::new(argv, &folder).envs(&self.spec.env).limits(self.limits.compile).run()
     }
 
-    /// The commands of a build by any compiler but Go's. `&&` in a template parts them.
+    /// The most that a build can give.
+    pub fn product(&self) -> Product {
+        if self.traits.lacks_a_linker { Product::Object } else { Product::Executable }
+    }
+
+    /// The commands of a build by any compiler but Go's. `&&` in a template parts them. Without a
+    /// link, each input is compiled by itself, and only the last one's output stays.
     pub fn steps(&self, build: &Build<'_>) -> Result<Vec<Step>> {
+        if build.product != Product::Executable && build.inputs.len() > 1 {
+            let each = build.inputs.chunks(1).map(|inputs| self.steps(&Build { inputs, ..*build }));
+            return Ok(each.collect::<Result<Vec<_>>>()?.concat());
+        }
         let (custom, mode) = match build.product {
             Product::Executable => (&self.spec.template, "{link}"),
             Product::Object => (&self.spec.object_template, "-c"),
@@ -265,7 +277,7 @@ impl Toolchain {
         let expand = |word: &String| match word.as_str() {
             "{command}" => self.spec.command.clone(),
             "{level}" => flags.clone(),
-            "{sources}" => build.inputs.to_vec(),
+            "{sources}" => build.inputs.iter().map(|name| as_operand(name)).collect(),
             "{link}" => [&self.spec.link, build.libraries].concat(),
             _ => vec![word.replace("{output}", build.output)],
         };

@@ -1,5 +1,7 @@
 //! Learning a toolchain's flags, levels, target and features by building small programs.
 
+use std::collections::BTreeSet;
+
 use anyhow::{Result, bail};
 use dissent_generators::probe::{self, Probe};
 use dissent_generators::{Feature, FeatureSet, Source, Target};
@@ -8,9 +10,12 @@ use serde::{Deserialize, Serialize};
 
 use super::cache::remembered;
 use super::{Toolchain, Traits};
+use crate::console::say;
 use crate::finding::{Setting, Verdict};
 use crate::judge::{EXECUTABLE, Patience, Trial, Workspace};
+use crate::process::{Command, Folder};
 use crate::program::Program;
+use crate::text::listed;
 
 const USUAL_LEVELS: [&str; 6] = ["-O0", "-O1", "-O2", "-O3", "-Os", "-O"];
 const USUAL_LIBRARIES: [&str; 2] = ["-lm", "-latomic"];
@@ -69,12 +74,13 @@ impl Toolchain {
     }
 
     /// Fails, with the command and its output, unless hello-world works at this level.
-    pub fn ensure_works(&self, level: &str) -> Result<()> {
+    fn ensure_works(&self, level: &str) -> Result<()> {
         let trial = self.attempt(&self.hello(), &Setting::at(level))?;
         if !trial.passed() {
             let (verb, advice) = match trial.run {
                 Some(_) => ("run", "\nFor a cross compiler, give --runner or --compile-only."),
-                None => ("build", ""),
+                None if self.compile_only || self.go.is_some() => ("build", ""),
+                None => ("build", "\nFor a compiler that cannot link, give --compile-only."),
             };
             bail!("`{}` cannot {verb} hello-world:\n{}{advice}", self.name(), trial.transcript());
         }
@@ -98,19 +104,66 @@ impl Toolchain {
             // Hello-world failing at a level that the probes found is a finding, not a mistake.
             let checked = if self.spec.levels.is_some() { &self.levels[..] } else { &self.levels[..1] };
             checked.into_par_iter().try_for_each(|level| self.ensure_works(level))?;
+            self.drop_refused_flags()?;
         }
         Ok(self)
+    }
+
+    /// One pool of flags can then serve every release of a compiler.
+    fn drop_refused_flags(&mut self) -> Result<()> {
+        let pool = &self.spec.optional_flags;
+        if pool.is_empty() {
+            return Ok(());
+        }
+        let refused: Vec<String> = remembered(&["refused flags", &self.digest, &pool.join("\n")], || {
+            let refusal =
+                |flag: &String| Ok((!self.accepts(&self.levels[0], &[flag])?).then(|| flag.clone()));
+            pool.into_par_iter().map(refusal).filter_map(Result::transpose).collect()
+        })?;
+        if !refused.is_empty() {
+            say(format_args!("{} does not take {}", self.name(), listed(&refused)));
+        }
+        self.spec.optional_flags.retain(|flag| !refused.contains(flag));
+        Ok(())
+    }
+
+    /// Whether these flags let the compiler use instructions that this machine may lack, as the
+    /// macros that it predefines tell.
+    pub fn may_outrun_the_processor(&self, setting: &Setting) -> Result<bool> {
+        let words = self.spec.command.iter().chain([&setting.level]).chain(&setting.flags);
+        let machine: Vec<&str> = words
+            .flat_map(|word| word.split(' '))
+            .filter(|word| word.starts_with("-m") && *word != "-mllvm")
+            .collect();
+        if machine.is_empty() || !self.is_gcc_or_clang() || !self.spec.runner.is_empty() {
+            return Ok(!machine.is_empty());
+        }
+        let macros = |flags: &[&str]| -> Result<BTreeSet<String>> {
+            let argv = self.spec.program().iter().map(String::as_str).chain(flags.iter().copied());
+            let folder = Folder::new()?;
+            let command = Command::new(argv.chain(["-dM", "-E", "-xc", "/dev/null"]), &folder);
+            let output = command.envs(&self.spec.env).limits(self.limits.compile).run()?;
+            let text = output.stdout_text();
+            let names = text.lines().filter_map(|line| line.split(' ').nth(1));
+            Ok(names.filter(|name| !name.contains(char::is_lowercase)).map(str::to_owned).collect())
+        };
+        Ok(!macros(&machine)?.is_subset(&macros(&["-march=native"])?))
     }
 
     fn find_traits(&mut self) -> Result<Traits> {
         let level = self.levels[0].clone();
         let first = self.attempt(&self.hello(), &Setting::at(&level))?;
+        let stops_early = self.spec.command.iter().any(|word| word == "-c" || word == "-S");
+        let can_make_objects = self.spec.template.is_none() || self.spec.object_template.is_some();
+        self.traits.lacks_a_linker =
+            self.compile_only && can_make_objects && (stops_early || !first.passed());
         if !first.passed() {
             self.traits.reserves_memory = first.output.text().contains("Sanitizer");
             self.ensure_works(&level)?;
         }
         if self.spec.template.is_none() {
-            let flags = ["-w", "-O0"].into_iter().chain(USUAL_LIBRARIES).collect::<Vec<_>>();
+            let libraries = USUAL_LIBRARIES.into_iter().filter(|_| !self.traits.lacks_a_linker);
+            let flags = ["-w", "-O0"].into_iter().chain(libraries).collect::<Vec<_>>();
             let taken = flags.into_par_iter().map(|flag| Ok(self.accepts("", &[flag])?.then_some(flag)));
             let taken: Vec<&str> = taken.filter_map(Result::transpose).collect::<Result<_>>()?;
             self.traits.can_be_quiet = taken.contains(&"-w");

@@ -35,6 +35,8 @@ pub struct Spec {
     pub command: Vec<String>,
     /// `None` leaves them to the probes.
     pub levels: Option<Vec<String>>,
+    /// `None` tries every case at every level.
+    pub levels_per_case: Option<usize>,
     pub env: Vec<(String, String)>,
     /// Starts a program, whose path replaces `{}` or else comes last.
     pub runner: Vec<String>,
@@ -172,6 +174,7 @@ impl Spec {
             name: name.to_owned(),
             command,
             levels: entry.levels.clone().or((!own_level.is_empty()).then(|| vec![own_level.join(" ")])),
+            levels_per_case: entry.levels_per_case.map(usize::from),
             runner: if entry.runner.0.is_empty() { Vec::new() } else { locate(&entry.runner.0, home, &env)? },
             env,
             link: anchor(&entry.link.0, home)?,

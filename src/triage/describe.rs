@@ -11,6 +11,7 @@ use crate::judge::{Failure, Opinion, Patience, Symptom, Workspace};
 use crate::program::Program;
 use crate::store::Reproducer;
 use crate::text::{at_levels, clipped};
+use crate::toolchain::Toolchain;
 
 const LONGEST_OUTPUT: usize = 16 << 10;
 /// A message of fewer words, such as "syntax error", does not name a cause by itself.
@@ -41,7 +42,7 @@ fn disputed_signature(signature: &str) -> String {
     Finding::signature_of(&[Verdict::Disputed.name(), signature])
 }
 
-fn title(verdict: Verdict, reduced: &Reduced, levels: &[String], all_levels: &[String]) -> String {
+fn title(verdict: Verdict, reduced: &Reduced, levels: &[String], subject: &Toolchain) -> String {
     let heading = match verdict {
         Verdict::Crash => "crash",
         Verdict::Hang => "hang",
@@ -59,8 +60,9 @@ fn title(verdict: Verdict, reduced: &Reduced, levels: &[String], all_levels: &[S
         (_, true) => symptom.summary.clone(),
     };
     let at = match at_levels(levels) {
-        _ if levels.len() > 2 && all_levels.iter().all(|level| levels.contains(level)) => {
-            ", at every level".to_owned()
+        _ if levels.len() > 2 && subject.levels.iter().all(|level| levels.contains(level)) => {
+            let is_plain = levels.iter().any(|level| level == subject.plainest_level());
+            if is_plain { ", at every level" } else { ", when optimizing" }.to_owned()
         }
         at if at.is_empty() => at,
         at => format!(",{at}"),
@@ -176,7 +178,7 @@ impl Triage<'_> {
         Ok(Finding {
             format: FORMAT,
             verdict,
-            title: title(verdict, reduced, &levels, &subject.levels),
+            title: title(verdict, reduced, &levels, subject),
             subject: self.owner.to_owned(),
             symptom: symptom.key.clone(),
             cause: reduced.cause.clone(),
@@ -278,7 +280,7 @@ impl Triage<'_> {
         if evidence.needs_optimizer && failure.symptom.verdict == Verdict::WrongCode && subject.go.is_none() {
             evidence.guilty_pass = self.guilty_pass(&reduced.program, failure)?;
         }
-        finding.title = title(finding.verdict, reduced, &finding.evidence.levels, &self.bench.subject.levels);
+        finding.title = title(finding.verdict, reduced, &finding.evidence.levels, &self.bench.subject);
         finding.signature = self.signature(specimen, reduced, &finding.evidence);
         Ok(finding)
     }
@@ -372,8 +374,7 @@ impl Triage<'_> {
             if opinion.is_undefined && !is_evaluated {
                 return Ok(Resolution::Dismissed(objection));
             }
-            finding.title =
-                title(Verdict::Disputed, reduced, &finding.evidence.levels, &self.bench.subject.levels);
+            finding.title = title(Verdict::Disputed, reduced, &finding.evidence.levels, &self.bench.subject);
             (finding.verdict, finding.signature) = (Verdict::Disputed, disputed);
             opinion.notes.insert(0, format!("No compiler is blamed, since {objection}."));
         }

@@ -18,11 +18,6 @@ impl Triage<'_> {
             let reduced = Reduced::plain(specimen.program.clone(), failure, specimen.program.digest());
             return self.file(specimen, &reduced, |_| false);
         }
-        // Source passes can give the two sides different types, which no sanitizer sees.
-        if specimen.program.is_pair() && failure.symptom.verdict.is_at_run_time() {
-            let whole = Reduced::plain(specimen.program.clone(), failure, specimen.program.digest());
-            return self.conclude(specimen, whole, |_| false);
-        }
         let (provisional, files) = self.unreduced(specimen, specimen.program.clone(), &failure)?;
         self.ledger.checkpoint(&provisional, &files)?;
         let mut best = specimen.program.clone();

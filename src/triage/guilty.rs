@@ -1,49 +1,72 @@
 //! Naming the optimizer's pass without which a failure goes away.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use anyhow::Result;
 
 use super::Triage;
+use crate::console::warn;
 use crate::judge::{Failure, Patience, Workspace};
 use crate::program::Program;
 
 impl Triage<'_> {
     pub(super) fn guilty_pass(&self, program: &Program, failure: &Failure) -> Result<Option<String>> {
         let subject = &self.bench.subject;
-        let fails_with = |flags: &[String]| -> Result<bool> {
-            let changed = Failure { setting: failure.setting.clone().with_flags(flags), ..failure.clone() };
-            Ok(self.bench.still_fails(program, &changed)?.is_some())
-        };
-        if subject.spec.switches.is_empty() && subject.is_gcc_or_clang() && subject.family == "clang" {
-            let limit = |count: i64| ["-mllvm".to_owned(), format!("-opt-bisect-limit={count}")];
-            let listing = failure.setting.clone().with_flags(&limit(-1));
-            let log = Workspace::new(program)?.build(subject, &listing, Patience::Usual)?.output.text();
-            let name = |line: &str| {
-                Some(
-                    line.strip_prefix("BISECT: running pass (")?
-                        .split_once(") ")?
-                        .1
-                        .split(" on ")
-                        .next()?
-                        .to_owned(),
-                )
-            };
-            let passes: Vec<String> = log.lines().filter_map(name).collect();
-            let first = first_where(passes.len(), |count| fails_with(&limit(count as i64)))?;
-            return Ok(first.map(|at| passes[at].clone()));
+        if !subject.spec.switches.is_empty() || !subject.is_gcc_or_clang() {
+            self.guilty_switch(program, failure, self.accepted_switches(&failure.setting.level)?)
+        } else if subject.family == "clang" {
+            self.guilty_llvm_pass(program, failure)
+        } else {
+            self.guilty_switch(program, failure, self.gcc_switches(&failure.setting.level)?)
         }
-        let switches = match subject.spec.switches.is_empty() && subject.is_gcc_or_clang() {
-            true => self.gcc_switches(&failure.setting.level)?,
-            false => subject.spec.switches.clone(),
+    }
+
+    /// Only a right program counts: a flag that makes the build fail in another way proves nothing.
+    fn is_cured_by(&self, flags: &[&str], program: &Program, failure: &Failure) -> Result<bool> {
+        Ok(self.bench.test(program, &failure.setting.clone().with_flags(flags), Patience::Hasty)?.passed())
+    }
+
+    fn guilty_switch(
+        &self,
+        program: &Program,
+        failure: &Failure,
+        switches: Vec<String>,
+    ) -> Result<Option<String>> {
+        let cure = |count: usize| {
+            let flags: Vec<&str> =
+                switches[..count].iter().flat_map(|switch| switch.split_whitespace()).collect();
+            self.is_cured_by(&flags, program, failure)
         };
-        let words = |count: usize| {
-            switches[..count]
-                .iter()
-                .flat_map(|switch| switch.split(' '))
-                .map(str::to_owned)
-                .collect::<Vec<_>>()
+        Ok(first_where(switches.len(), cure)?.map(|at| switches[at].clone()))
+    }
+
+    /// The user's switches, less those that the subject refuses.
+    fn accepted_switches(&self, level: &str) -> Result<Vec<String>> {
+        let (subject, mut accepted) = (&self.bench.subject, Vec::new());
+        for switch in &subject.spec.switches {
+            if subject.accepts(level, &switch.split_whitespace().collect::<Vec<_>>())? {
+                accepted.push(switch.clone());
+            } else {
+                warn(format_args!("{} cannot build hello-world with the switch `{switch}`", subject.name()));
+            }
+        }
+        Ok(accepted)
+    }
+
+    fn guilty_llvm_pass(&self, program: &Program, failure: &Failure) -> Result<Option<String>> {
+        let listing = failure.setting.clone().with_flags(&["-mllvm", "-opt-bisect-limit=-1"]);
+        let log =
+            Workspace::new(program)?.build(&self.bench.subject, &listing, Patience::Usual)?.output.text();
+        // Each source numbers its passes from 1, and the limit holds for all of them.
+        let mut passes: BTreeMap<usize, BTreeSet<&str>> = BTreeMap::new();
+        for (number, name) in log.lines().filter_map(numbered_pass) {
+            passes.entry(number).or_default().insert(name);
+        }
+        let fails = |count: usize| {
+            Ok(!self.is_cured_by(&["-mllvm", &format!("-opt-bisect-limit={count}")], program, failure)?)
         };
-        let first = first_where(switches.len(), |count| Ok(!fails_with(&words(count))?))?;
-        Ok(first.map(|at| switches[at].clone()))
+        let names = first_where(passes.len(), fails)?.and_then(|at| passes.remove(&(at + 1)));
+        Ok(names.map(|names| Vec::from_iter(names).join(" or ")))
     }
 
     /// The flags that switch off what this level adds to `-O0`. Those that only prepare the ground
@@ -68,6 +91,12 @@ impl Triage<'_> {
         switches.sort_by_key(is_enabling);
         Ok(switches)
     }
+}
+
+/// From a line such as `BISECT: running pass (7) sroa on main`.
+fn numbered_pass(line: &str) -> Option<(usize, &str)> {
+    let (number, rest) = line.strip_prefix("BISECT: running pass (")?.split_once(") ")?;
+    Some((number.parse().ok()?, rest.split(" on ").next()?))
 }
 
 /// The index of the item whose addition first makes `holds` true of the first so many items.

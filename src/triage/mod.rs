@@ -17,6 +17,7 @@ use dissent_generators::{Feature, FeatureSet, Recipe, SharedCase, Trigger};
 
 use crate::finding::{Origin, Setting};
 use crate::judge::{Bench, Examination, Failure, Patience, Workspace};
+use crate::process::Ending;
 use crate::program::Program;
 use describe::Reduced;
 pub use ledger::{Ledger, fresh_number};
@@ -161,6 +162,15 @@ impl<'a> Triage<'a> {
                 "hello-world fails with the flags {}",
                 flags.join(" ")
             )));
+        }
+        let is_illegal = failure.trial.output.ending == Ending::Signalled(libc::SIGILL);
+        if is_illegal
+            && failure.trial.run.is_some()
+            && self.bench.subject.may_outrun_the_processor(&failure.setting)?
+        {
+            return Ok(Resolution::Dismissed(
+                "the processor lacks an instruction that the flags allow".to_owned(),
+            ));
         }
         if failure.symptom.lacks_a_header() {
             return Ok(Resolution::Dismissed(format!("a header is missing: {}", failure.symptom.summary)));

@@ -48,6 +48,7 @@ impl Triage<'_> {
                 level: &setting.level,
                 inputs: &inputs,
                 output: EXECUTABLE,
+                product: subject.product(),
                 ..Build::default()
             })?,
         };

@@ -69,7 +69,7 @@ fn a_convention_that_only_the_subject_follows_shows_across_compilers() {
     sandbox.write(
         "caller.c",
         format!(
-            "{declaration}static struct s v[2] = {{{{1, 2}}, {{3, 4}}}};\nint main(void) {{ return get(v) != 2; }}\n"
+            "{declaration}int unused;\nstatic struct s v[2] = {{{{1, 2}}, {{3, 4}}}};\nint main(void) {{ return get(v) != 2; }}\n"
         ),
     );
     sandbox.write("checker.c", format!("{declaration}int get(struct s *p) {{ return p->i; }}\n"));
@@ -78,18 +78,40 @@ fn a_convention_that_only_the_subject_follows_shows_across_compilers() {
     let evidence = &sandbox.finding(&ran.each("signature")[0])["evidence"];
     assert_eq!(evidence["directions"], serde_json::json!(["mycc calls gcc", "gcc calls mycc"]));
     assert!(evidence["notes"].to_string().contains("no third compiler"));
+    let reduced = |name: &str| sandbox.read(&format!("{}/reduced/{name}", ran.each("path")[0]));
+    assert!(
+        reduced("caller.c").len() + reduced("checker.c").len() < 400
+            && !reduced("caller.c").contains("unused")
+    );
 }
 
 #[test]
-fn a_finding_keeps_only_the_flags_it_needs_and_names_the_switch_that_hides_it() {
+fn the_two_sides_of_a_reduced_pair_keep_one_layout() {
     let sandbox = Sandbox::new();
-    sandbox.plant(&format!("given -O1 && given -fwrapv && ! given -DNO_B && {XOR_IS_OR}"));
-    let toolchain = "[toolchain.mycc]\ncommand = './mycc'\noptional-flags = ['-g', '-fwrapv', '-fno-common']\nswitches = ['-DNO_A', '-DNO_B', '-DNO_C']";
-    sandbox.tiny_generator(toolchain);
-    let ran = sandbox.run("fuzz --levels=-O1 --seed 1 --cases 8 --json").exits(1);
-    for signature in ran.each("signature") {
-        let evidence = &sandbox.finding(&signature)["evidence"];
-        assert_eq!(evidence["setting"]["flags"], serde_json::json!(["-fwrapv"]));
-        assert_eq!(evidence["guilty_pass"], "-DNO_B");
+    sandbox.plant(r"rewrite '/pragma/d'");
+    let shared = "#pragma pack(1)\nstruct s { char a; int i; };\nint get(struct s *);\n";
+    let main = "static struct s v[2] = {{1, 2}};\nint printf(const char *, ...);\nint main(void) { printf(\"%d\\n\", get(v)); }";
+    sandbox.write("caller.c", format!("{shared}{main}\n"));
+    sandbox.write("checker.c", format!("{shared}int get(struct s *p) {{ return p->i; }}\n"));
+    let ran = sandbox.run("check caller.c checker.c --subject ./mycc --json").exits(1);
+    for side in ["caller.c", "checker.c"] {
+        let reduced = sandbox.read(&format!("{}/reduced/{side}", ran.each("path")[0]));
+        assert!(reduced.contains("#pragma pack(1)"), "{reduced}");
     }
+}
+
+#[test]
+fn headers_are_found_in_the_subjects_folders_and_a_folder_may_hold_many_programs() {
+    let sandbox = Sandbox::new();
+    sandbox.write("include/three.h", "#define THREE 3\n");
+    sandbox.write("suite/a.c", format!("#include \"three.h\"\n{}", PRINTS_SIX.replace("^ 3", "^ THREE")));
+    sandbox.write("suite/b.c", PRINTS_SIX);
+    sandbox.run("check suite --subject 'gcc -Iinclude'").exits(0).says("2 cases");
+}
+
+#[test]
+fn a_launcher_is_not_the_subjects_name() {
+    let sandbox = Sandbox::new();
+    sandbox.script("bin/ccache", "#!/bin/sh\nexec \"$@\"\n");
+    sandbox.run("check six.c --subject 'bin/ccache gcc'").exits(0).says("six.c: gcc builds it correctly");
 }

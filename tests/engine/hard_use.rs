@@ -96,9 +96,10 @@ fn a_failure_of_the_harness_is_an_error_and_no_finding() {
         .run("check six.c --subject gcc --findings six.c/store")
         .exits(2)
         .says("cannot write to the store");
-    let without_scratch =
-        sandbox.command("check six.c --subject gcc").env("TMPDIR", "/no/such/folder").output();
-    Ran::of(without_scratch.unwrap()).exits(2).says("TMPDIR");
+    for unusable in ["/no/such/folder", "six.c"] {
+        let without_scratch = sandbox.command("check six.c --subject gcc").env("TMPDIR", unusable).output();
+        Ran::of(without_scratch.unwrap()).exits(2).says("TMPDIR").says(unusable);
+    }
     sandbox.script("broken", "#!/bin/sh\necho 'no back end'; exit 3\n");
     sandbox.run("fuzz --subject ./broken").exits(2).says("cannot build hello-world").says("no back end");
     sandbox.tiny_generator("");

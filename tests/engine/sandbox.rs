@@ -12,10 +12,10 @@ use tempfile::TempDir;
 pub const PRINTS_SIX: &str = "int printf(const char *, ...);\nint main(void) {\n    int a = 5;\n    printf(\"%d\\n\", a ^ 3);\n    return 0;\n}\n";
 
 /// `holds PATTERN` asks about the sources, and `rewrite SED` miscompiles them.
-const PRELUDE: &str = r#"#!/bin/sh
+const PRELUDE: &str = r#"
 here=$(dirname "$0")
 sources=; for word; do case $word in *.c) sources="$sources $word" ;; esac; done
-[ -n "$sources" ] || exec gcc "$@"
+[ -n "$sources" ] || exec $backend "$@"
 holds() { grep -qE -e "$1" $sources; }
 given() { case " $arguments " in *" $1 "*) ;; *) false ;; esac; }
 arguments=$*
@@ -23,12 +23,13 @@ script=
 rewrite() { script="$script$1;"; }
 "#;
 const POSTLUDE: &str = r#"
+[ -n "$script" ] || exec $backend "$@"
 for word; do
     shift
-    case $word in *.c) sed -E "$script" "$word" >"planted_$word"; word=planted_$word ;; esac
+    case $word in *.c) sed -E "$script" "$word" >"planted_${word##*/}"; word=planted_${word##*/} ;; esac
     set -- "$@" "$word"
 done
-exec gcc "$@"
+exec $backend "$@"
 "#;
 
 pub struct Sandbox(TempDir);
@@ -101,6 +102,7 @@ impl Sandbox {
     /// `cp` writes it: a descriptor of ours could linger in another test's child, and make it "busy".
     pub fn script(&self, name: &str, text: &str) {
         self.write("script.new", text);
+        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
         let copy = Command::new("cp").arg(self.path("script.new")).arg(self.path(name)).status();
         assert!(copy.unwrap().success());
         fs::set_permissions(self.path(name), fs::Permissions::from_mode(0o755)).unwrap();
@@ -108,7 +110,11 @@ impl Sandbox {
 
     /// Makes `./mycc` a gcc with these faults.
     pub fn plant(&self, faults: &str) {
-        self.script("mycc", &format!("{PRELUDE}{faults}{POSTLUDE}"));
+        self.plant_in("gcc", faults);
+    }
+
+    pub fn plant_in(&self, backend: &str, faults: &str) {
+        self.script("mycc", &format!("#!/bin/sh\nbackend={backend}{PRELUDE}{faults}{POSTLUDE}"));
     }
 
     /// A generator `tiny`, whose programs are quick to build.

@@ -118,3 +118,21 @@ fn csmith_programs_come_with_their_headers_and_their_output() {
     assert!(sandbox.path("cases/1/safe_math.h").exists() && !sandbox.path("platform.info").exists());
     sandbox.run("fuzz --subject gcc --case csmith.1").exits(0).says("checksum = ");
 }
+
+#[test]
+fn an_empty_folder_needs_no_settings() {
+    let sandbox = Sandbox::new();
+    sandbox.run("doctor --subject gcc").exits(0).says("64-bit pointers").says("holds 0 findings");
+    let plan = sandbox.run("fuzz --plan").exits(0).json();
+    assert_eq!(plan["subjects"][0]["generators"].as_array().unwrap().len(), 3);
+    assert!(!sandbox.path("findings").exists());
+}
+
+#[test]
+fn the_version_names_the_generators_and_completions_name_the_flags() {
+    let sandbox = Sandbox::new();
+    sandbox.run("--version").exits(0).says(env!("CARGO_PKG_VERSION")).says("smith ").says("abi-go ");
+    for shell in ["bash", "zsh", "fish"] {
+        sandbox.run(&format!("completions {shell}")).exits(0).says("compile-only");
+    }
+}

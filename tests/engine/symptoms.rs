@@ -74,3 +74,15 @@ fn endings_without_words_have_verdicts() {
     assert_eq!(verdict(Ending::Signalled(6), "memory allocation of 8 bytes failed"), Verdict::Hang);
     assert_eq!(read("case.c:3: error: static assertion failed: \"size\"").verdict, Verdict::RejectsValid);
 }
+
+#[test]
+fn details_in_parentheses_stay_out_of_a_key_and_addresses_out_of_a_title() {
+    let key = |message: &str| read(&format!("case.c:1: error: {message}")).key;
+    for details in ["(declared=_Bool (*const)[1], given=int *)", "(declared=long, given=')')"] {
+        assert_eq!(key(&format!("incompatible types {details} in a call")), "incompatible types in a call");
+    }
+    assert_ne!(key("expected ( after if"), key("expected ( after while"));
+    assert_ne!(key("(no register)"), key("(no label)"));
+    let crash = read("case.c, line 3: compiler error: bad node 0x556660024ad0 op =");
+    assert_eq!(crash.summary, "bad node 0x… op =");
+}

@@ -98,9 +98,13 @@ fn a_generated_file_is_reduced_as_a_tree_until_it_is_edited() {
     let desk = desk_with_fault(
         r#"grep -q 'dissent case\|for (.*;.*;.*) *{*$' "$f" && grep -q ' << ' "$f" && kill -SEGV $$"#,
     );
-    desk.dissent(&["generate", "--generator", "smith", "--seed", "1", "--count", "1", "--out", "cases"])
-        .succeeds();
-    desk.write("saved.c", desk.read("cases/1/case.c").replace('\n', "\r\n"));
+    let generate = "generate --generator smith --kilobytes 8 --focus shift --seed 1 --count 20 --out cases";
+    desk.dissent(&Vec::from_iter(generate.split(' '))).succeeds();
+    let cases = (1..=20).map(|seed| format!("cases/{seed}"));
+    let is_one_file = |case: &String| std::fs::read_dir(desk.path(case)).unwrap().count() == 2;
+    let mut sources = cases.filter(is_one_file).map(|case| desk.read(&format!("{case}/case.c")));
+    let source = sources.find(|source| source.contains(" << ") && source.contains("for (")).unwrap();
+    desk.write("saved.c", source.replace('\n', "\r\n"));
     let ran = desk.reduce(&["saved.c", "--subject", "./mycc -O0"]).succeeds();
     assert!(ran.stderr.contains("generated tree") && ran.stdout.len() < 1000, "{}{}", ran.stderr, ran.stdout);
     desk.shell("gcc -w saved.reduced.c && ./a.out").succeeds();
@@ -109,4 +113,17 @@ fn a_generated_file_is_reduced_as_a_tree_until_it_is_edited() {
     assert!(
         !desk.reduce(&["edited.c", "--subject", "./mycc -O0"]).succeeds().stderr.contains("generated tree")
     );
+}
+
+#[test]
+fn a_file_as_people_save_it_keeps_its_real_failure() {
+    let refuses_crlf = r#"grep -q "$(printf '\r')" "$f" && { echo 'error: stray byte'; exit 1; }"#;
+    let desk = desk_with_fault(&format!("{refuses_crlf}; {CRASHES_ON_XOR}"));
+    desk.write("-saved.c", format!("\u{feff}{}", PROGRAM.replace('\n', "\r\n")));
+    desk.write("sizes.h", "#define SIZE 3\r\n");
+    let ran = desk.reduce(&["./-saved.c", "--subject", "./mycc -O0", "--reference", "gcc"]).succeeds();
+    assert!(ran.stderr.contains("crash") && ran.stdout.contains(" ^ "), "{}{}", ran.stderr, ran.stdout);
+    desk.write("right.c", "int main(void) {\r\n}\r\n");
+    let ran = desk.reduce(&["right.c", "--subject", "./mycc -O0", "--reference", "gcc"]).succeeds();
+    assert!(ran.stderr.contains("stray byte"), "{}", ran.stderr);
 }
