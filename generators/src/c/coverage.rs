@@ -97,3 +97,22 @@ fn lang_reaches_rare_combinations() {
         assert!(sites.iter().any(|site| FeatureSet::of(combination).is_subset(site)), "{combination:?}");
     }
 }
+
+#[test]
+fn a_freestanding_program_keeps_within_its_sizes() {
+    let profile = Profile { freestanding: true, kilobytes: 3, ..Profile::default() };
+    let mut largest = 0;
+    for seed in 0..60 {
+        let drawn = Mutex::new(Vec::new());
+        let mut streams = |stream| Draw::seeded("coverage", seed, stream);
+        let case = build::program(&profile, &mut streams, smith::SWARM, |builder| {
+            smith::unit(builder).inspect(|settled| drawn.lock().unwrap().push(Arc::downgrade(settled)))
+        });
+        let kept: Vec<_> = drawn.into_inner().unwrap().iter().filter_map(std::sync::Weak::upgrade).collect();
+        let data: usize = kept.iter().map(|unit| unit.run.data).sum();
+        assert!(data <= 3 << 10 && kept.iter().all(|unit| unit.run.stack <= 1 << 10), "seed {seed}");
+        assert!(case.sources()[0].text.len() <= 9 << 10, "seed {seed}");
+        largest = largest.max(data);
+    }
+    assert!(largest > 1 << 10);
+}

@@ -390,6 +390,14 @@ impl<V: FnMut(Owner, FeatureSet)> Survey<'_, V> {
             flags([(args.iter().any(|arg| arg.ty.points()), F::POINTER_ARITHMETIC)]) | operands(survey)
         };
         match &expr.op {
+            // The least value of a type has no literal, and is written as a difference.
+            Op::Int(value)
+                if expr.ty.as_int().is_some_and(|int| {
+                    int.bits >= self.unit.int().bits && int.signed && *value == int.min()
+                }) =>
+            {
+                self.operand(expr) | set(&[F::SUBTRACT, F::CONSTANT_OPERANDS])
+            }
             Op::Int(_) => self.operand(expr),
             Op::Float(_) => self.operand(expr) | flags([(!expr.ty.is_real(), F::COMPLEX_PART)]),
             Op::String(text) => of_text(text),

@@ -43,7 +43,7 @@ impl Int {
         Self { rank, signed, bits }
     }
 
-    pub fn int(target: &Target) -> Self {
+    pub fn plain(target: &Target) -> Self {
         Self::new(target, Rank::Int, true)
     }
 
@@ -91,7 +91,7 @@ impl Int {
         if self.rank >= Rank::Int {
             return self;
         }
-        let int = Self::int(target);
+        let int = Self::plain(target);
         int.with_sign(self.signed || self.bits < int.bits)
     }
 

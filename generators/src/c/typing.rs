@@ -24,7 +24,7 @@ fn pointees_mix(to: &Type, from: &Type) -> bool {
 
 impl Unit {
     pub fn int(&self) -> Int {
-        Int::int(&self.target)
+        Int::plain(&self.target)
     }
 
     pub fn int_of(&self, rank: Rank, signed: bool) -> Int {

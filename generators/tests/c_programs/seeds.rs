@@ -15,7 +15,7 @@ fn golden_hashes() {
         }
         format!("{} {} {}", generator.name(), generator.version(), &hasher.finalize().to_hex()[..16])
     };
-    assert_eq!(crate::GENERATORS.map(hash), ["smith 1 20f28a178f1b8ea6", "lang 1 dc5b82cfa69ee129"]);
+    assert_eq!(crate::GENERATORS.map(hash), ["smith 1 69502a2ada7871a1", "lang 1 dc5b82cfa69ee129"]);
 }
 
 #[test]

@@ -33,7 +33,11 @@ const NODES_PER_UNIT: usize = 24;
 /// A unit's position takes three hexadecimal digits in the output.
 const MOST_UNITS: u64 = 0xfff;
 
+/// The most bytes of automatic objects that a freestanding program has alive at once.
+const BOARD_STACK: usize = 1024;
+
 /// A program of units from `build`, with each feature switched on at this chance in percent.
+/// A freestanding one takes no unit that would make its source twice, or its data once, the size asked for.
 pub fn program(
     profile: &Profile,
     streams: Streams<'_>,
@@ -46,13 +50,21 @@ pub fn program(
         .filter(|_| draw.percent(swarm))
         .collect();
     let on = (on | profile.focus | super::vocabulary::prerequisites(profile.focus)) - profile.without;
-    let (mut units, mut nodes) = (Vec::new(), 0);
-    let wanted = usize::from(profile.kilobytes).max(1) * 1024 / BYTES_PER_NODE;
+    let (mut units, mut nodes, mut data) = (Vec::new(), 0, 0);
+    let bytes = usize::from(profile.kilobytes).max(1) * 1024;
+    let wanted = bytes / BYTES_PER_NODE;
     for stream in 1..=MOST_UNITS {
         if nodes >= wanted {
             break;
         }
         let unit = build(Builder::new(profile, on, streams(stream), wanted - nodes));
+        let fits = |unit: &Arc<Settled>| {
+            nodes + unit.nodes() <= 2 * wanted
+                && data + unit.run.data <= bytes
+                && unit.run.stack <= BOARD_STACK
+        };
+        let unit = unit.filter(|unit| !profile.freestanding || fits(unit));
+        data += unit.as_ref().map_or(0, |unit| unit.run.data);
         // A unit that failed to settle counts a little, so that a hopeless profile ends soon.
         nodes += unit.as_ref().map_or(NODES_PER_UNIT, |unit| unit.nodes() + NODES_PER_UNIT);
         units.extend(unit.filter(|unit| !unit.run.observed.is_empty()));

@@ -166,6 +166,8 @@ pub struct Memory {
     pub pointers: Vec<Pointer>,
     pub floats: Vec<f64>,
     serial: u32,
+    /// The most bytes that have been in use at once.
+    pub peak: usize,
 }
 
 /// Addresses below this stand for what is not in memory, such as the output.
@@ -182,6 +184,7 @@ impl Memory {
         require(low as usize + size < MOST_BYTES && object < usize::from(u16::MAX), Fault::StepBudget)?;
         self.bytes.resize(low as usize + size, Byte::default());
         self.serial += 1;
+        self.peak = self.peak.max(self.bytes.len());
         let whole = Pointer {
             address: low,
             low,

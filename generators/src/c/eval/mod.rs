@@ -68,6 +68,9 @@ pub struct Run {
     pub values: Vec<Option<Seen>>,
     /// The run could not go on: it was too long, or a function gave no result.
     pub fatal: Option<Fault>,
+    /// The bytes of the objects with static storage, and the most that the others took at once.
+    pub data: usize,
+    pub stack: usize,
 }
 
 impl Run {
@@ -114,12 +117,14 @@ pub fn run(unit: &Unit, nodes: usize, detailed: bool) -> Run {
     machine.run.visits = vec![Visit::default(); nodes];
     machine.run.values = vec![None; if detailed { nodes } else { 0 }];
     let entry = (unit.functions.len() - 1) as FuncId;
-    machine.run.fatal =
-        match machine.start_statics().and_then(|()| machine.invoke(entry, Vec::new(), Vec::new())) {
-            Ok(_) => None,
-            Err(Stop::Fault(fault)) => Some(fault),
-            Err(Stop::LongJump) => Some(Fault::BadLongJump),
-        };
+    let started = machine.start_statics();
+    machine.run.data = machine.memory.top() as usize;
+    machine.run.fatal = match started.and_then(|()| machine.invoke(entry, Vec::new(), Vec::new())) {
+        Ok(_) => None,
+        Err(Stop::Fault(fault)) => Some(fault),
+        Err(Stop::LongJump) => Some(Fault::BadLongJump),
+    };
+    machine.run.stack = machine.memory.peak.saturating_sub(machine.run.data);
     machine.run
 }
 

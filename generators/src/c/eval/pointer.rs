@@ -168,7 +168,7 @@ impl<'a> Machine<'a> {
     /// `left` or `right` is a pointer.
     pub(super) fn pointer_operation(&mut self, op: BinaryOp, left: &'a Expr, right: &'a Expr) -> Eval<Value> {
         let effects = left.facts.effects || right.facts.effects;
-        if !op.compares() && !(left.ty.points() && right.ty.points()) {
+        if !(op.compares() || left.ty.points() && right.ty.points()) {
             let (base, index) = if left.ty.points() { (left, right) } else { (right, left) };
             let (pointer, steps) =
                 self.both(effects, |machine| machine.pointer(base), |machine| machine.count(index))?;

@@ -3,6 +3,7 @@
 //! A unit has its own types, globals and call graph. Its entry calls the graph's roots and then
 //! observes every global.
 
+mod algebra;
 mod kernel;
 mod shapes;
 mod statement;
@@ -32,12 +33,15 @@ const NODES_PER_FUNCTION: usize = 300;
 type Shape = fn(&mut Builder<'_>);
 
 const SHAPES: &[(usize, &[F], Shape)] = &[
-    (12, &[], shapes::algebra),
-    (2, &[F::FLOATING], shapes::float_algebra),
-    (2, &[F::POINTER, F::POINTER_ARITHMETIC], shapes::pointer_algebra),
+    (12, &[], algebra::integers),
+    (2, &[F::FLOATING], algebra::floats),
+    (2, &[F::POINTER, F::POINTER_ARITHMETIC], algebra::pointers),
     (6, &[F::LOOP, F::ARRAY], shapes::loop_nest),
     (2, &[F::POINTER], shapes::byte_assembly),
-    (7, &[F::STRUCT], shapes::selection),
+    (8, &[F::STRUCT], shapes::selection),
+    (1, &[F::FLOATING, F::COMPLEX, F::LOOP], algebra::complex),
+    (2, &[F::INT128, F::LONG_LONG], algebra::double_words),
+    (3, &[F::LOOP, F::ARRAY], shapes::forwarding),
 ];
 
 /// What a unit is about. `--focus loop` and `--focus vector` make the costly ones common.
@@ -101,7 +105,8 @@ pub fn vignette(builder: &mut Builder<'_>) {
 }
 
 fn observe_globals(builder: &mut Builder<'_>, first: usize) {
-    for known in builder.globals[first..].to_vec() {
+    let globals = builder.globals[first..].to_vec();
+    for known in globals {
         if !builder.unit.var(known.id).ty.is(Qualifiers::CONST) {
             builder.observe_all(builder.var(known.id));
         }
@@ -254,7 +259,7 @@ fn trim(unit: &mut Unit, run: &Run, keep: &mut u64) -> bool {
             *keep = keep.rotate_left(1);
             (std::mem::take(&mut first)
                 && matches!(stmt.kind, StmtKind::Expr(_) | StmtKind::Goto(_) | StmtKind::Continue))
-                || *keep % 4 == 0
+                || keep.is_multiple_of(4)
         });
     });
     true

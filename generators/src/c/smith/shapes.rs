@@ -4,7 +4,7 @@ use crate::Feature as F;
 use crate::c::build::{Access, Builder};
 use crate::c::record::{Field, Record};
 use crate::c::tree::{BinaryOp, Expr, Op, StmtKind, Var};
-use crate::c::types::{Int, Rank, Type};
+use crate::c::types::{Rank, Type};
 
 use BinaryOp::{Add, Eq, Lt, Mul, Or, Shl, Sub, Xor};
 
@@ -44,67 +44,6 @@ pub fn private(builder: &mut Builder<'_>, ty: Type, filled: bool) -> Expr {
     let id = builder.global(Var::new(ty), init);
     builder.globals.retain(|known| known.id != id);
     builder.var(id)
-}
-
-/// Idioms over parameters of one type. Signed values are so small that few have to be mended.
-pub fn algebra(builder: &mut Builder<'_>) {
-    let is_roomy = |int: &Int| int.bits >= 8 && !matches!(int.rank, Rank::Enum(_));
-    let int = Some(builder.any_int(8)).filter(is_roomy).unwrap_or(builder.unit.int());
-    let int = int.promoted(&builder.unit.target);
-    let mut types = vec![Type::from(int); 4];
-    types.extend(
-        [Rank::Char, Rank::Short].map(|rank| Type::from(builder.unit.int_of(rank, builder.draw.percent(50)))),
-    );
-    let argument = |builder: &mut Builder<'_>, ty: &Type| match int.signed || builder.draw.percent(40) {
-        true => Expr::int(builder.unit.int(), builder.draw.below(60) as i128 - 12),
-        false => builder.literal_for(ty),
-    };
-    let calls = (0..2).map(|_| types.iter().map(|ty| argument(builder, ty)).collect()).collect();
-    apart(builder, &types, calls, |builder, _| {
-        for _ in 0..builder.draw.between(8, 20) {
-            let value = builder.idiom_of(int);
-            let value = if builder.draw.percent(30) { in_steps(builder, value) } else { value };
-            builder.observe(value);
-        }
-    });
-}
-
-/// The operands in variables of their own, so that only a later pass can see the whole.
-fn in_steps(builder: &mut Builder<'_>, mut value: Expr) -> Expr {
-    if matches!(value.op, Op::Binary(_) | Op::Unary(_)) {
-        for operand in
-            value.args.iter_mut().filter(|operand| !operand.args.is_empty() && !operand.facts.constant)
-        {
-            *operand = builder.temporary(operand.ty.unqualified(), operand.take());
-        }
-    }
-    value
-}
-
-pub fn float_algebra(builder: &mut Builder<'_>) {
-    let types = vec![Type::from(builder.float()); 3];
-    let arguments =
-        (0..3).map(|_| Expr::int(builder.unit.int(), builder.draw.below(16) as i128 - 6)).collect();
-    apart(builder, &types, vec![arguments], |builder, params| {
-        for _ in 0..builder.draw.between(4, 9) {
-            let value = builder.float_idiom_of(params[0].ty.clone());
-            builder.observe(value);
-        }
-    });
-}
-
-pub fn pointer_algebra(builder: &mut Builder<'_>) {
-    let (element, offset) = (Type::from(builder.ordinary_int()), builder.unit.int_of(Rank::Long, true));
-    let array = private(builder, element.clone().array(16), false);
-    let types = [vec![element.pointer(); 3], vec![offset.into(); 2]].concat();
-    let mut arguments: Vec<Expr> = (0..5).map(|_| builder.small_constant(4)).collect();
-    arguments[..3].iter_mut().for_each(|at| *at = builder.binary(Add, array.clone(), at.take()));
-    apart(builder, &types, vec![arguments], |builder, params| {
-        for _ in 0..builder.draw.between(4, 9) {
-            let value = builder.pointer_idiom(offset, &params[..3]);
-            builder.observe(value);
-        }
-    });
 }
 
 /// Two loops with bounds from outside, over a matrix in either order and over two vectors.
@@ -179,6 +118,33 @@ pub fn loop_nest(builder: &mut Builder<'_>) {
     });
 }
 
+/// A short loop of stores inside a longer one, which reads a part of them back, perhaps as another type.
+pub fn forwarding(builder: &mut Builder<'_>) {
+    let (int, length) = (Type::from(builder.unit.int()), *builder.draw.pick(&[4, 8, 16, 24, 24, 32]));
+    let [written, read] = [builder.ordinary_int(), builder.ordinary_int()].map(Type::from);
+    let source = private(builder, written.clone().array(length), true);
+    let [stored, loaded] = if builder.maybe(F::UNION, 50) {
+        let fields = [written, read].map(|element| Field::new(element.array(length))).to_vec();
+        let both = builder.unit.add_record(Record { is_union: true, fields, ..Record::default() });
+        let both = private(builder, both, false);
+        [0, 1].map(|member| builder.member(both.clone(), member))
+    } else {
+        let array = private(builder, written.array(length), false);
+        [array.clone(), array]
+    };
+    apart(builder, &[int], vec![vec![builder.int(2)]], |builder, params| {
+        builder.count_up(params[0].clone(), 2, |builder, outer| {
+            builder.count_up(builder.count(length), length, |builder, at| {
+                let op = builder.operator(&[Add, Sub, Xor]);
+                let value = builder.binary(op, builder.node(Op::Index, [source.clone(), at.clone()]), outer);
+                builder.assign(builder.node(Op::Index, [stored, at]), value);
+            });
+            let at = builder.small_constant(length.div_ceil(8) + 1);
+            builder.observe(builder.node(Op::Index, [loaded, at]));
+        });
+    });
+}
+
 /// A word put together from neighbouring bytes, in either order.
 pub fn byte_assembly(builder: &mut Builder<'_>) {
     let (byte, word) =
@@ -211,10 +177,11 @@ pub fn selection(builder: &mut Builder<'_>) {
     let pair =
         builder.unit.add_record(Record { fields: vec![Field::new(int.clone()); 2], ..Record::default() });
     let object = private(builder, pair.clone(), true);
-    let calls = (0..3)
-        .map(|_| vec![builder.small_constant(6), builder.node(Op::AddressOf, [object.clone()])])
-        .collect();
-    apart(builder, &[int.clone(), pair.pointer()], calls, |builder, params| {
+    let addresses =
+        [object.clone(), builder.member(object, 1)].map(|place| builder.node(Op::AddressOf, [place]));
+    let calls =
+        (0..3).map(|_| [builder.small_constant(6)].into_iter().chain(addresses.clone()).collect()).collect();
+    apart(builder, &[int.clone(), pair.pointer(), int.clone().pointer()], calls, |builder, params| {
         let (key, pair, result) = (
             &params[0],
             builder.node(Op::Deref, [params[1].clone()]),
@@ -224,7 +191,7 @@ pub fn selection(builder: &mut Builder<'_>) {
             let value = builder.small_constant(200);
             builder.assign(result.clone(), value);
         };
-        match builder.draw.below(7) {
+        match builder.draw.below(8) {
             0 if builder.has(F::SWITCH) => {
                 let arm = |at| {
                     [StmtKind::Case(vec![builder.int(at)]).into()]
@@ -289,6 +256,14 @@ pub fn selection(builder: &mut Builder<'_>) {
                 let [quotient, rest] = [BinaryOp::Div, BinaryOp::Rem]
                     .map(|op| builder.binary(op, dividend.clone(), divisor.clone()));
                 builder.assign(result.clone(), builder.binary(Xor, quotient, rest));
+            }
+            6 => {
+                // Once the choice is made of values, the local no longer needs an address.
+                let own = builder.temporary(int.clone(), key.clone());
+                let (far, near) = (params[2].clone(), builder.node(Op::AddressOf, [own]));
+                let chosen = builder
+                    .node(Op::Conditional, [builder.binary(Lt, builder.int(2), key.clone()), far, near]);
+                builder.assign(result.clone(), builder.node(Op::Deref, [chosen]));
             }
             _ => {
                 let init = builder.plain_initializer(&int.clone().array(8), 0);

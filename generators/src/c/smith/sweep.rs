@@ -20,6 +20,8 @@ struct Sweep {
     turns: usize,
     /// How many neighbouring elements belong to one turn.
     group: usize,
+    /// Stands in for the size of a group, and is known only at run time.
+    stride: Option<Expr>,
     inputs: Vec<Expr>,
     outputs: Vec<Expr>,
     /// Declared before the loop, and observed after it.
@@ -78,18 +80,22 @@ pub fn sweeps(builder: &mut Builder<'_>) {
     let (inputs, outputs) = (vec![array(true), array(true), array(true)], vec![array(false), array(false)]);
     for _ in 0..builder.draw.between(2, 4) {
         let (inputs, outputs) = (inputs.clone(), outputs.clone());
-        Sweep { turns, group, inputs, outputs, totals: Vec::new(), carried: Vec::new() }.call(builder);
+        Sweep { turns, group, stride: None, inputs, outputs, totals: Vec::new(), carried: Vec::new() }
+            .call(builder);
     }
     outputs.into_iter().for_each(|output| builder.observe_all(output));
 }
 
 impl Sweep {
-    /// The function's parameters are the count, two invariants, and perhaps where to write.
+    /// The function's parameters are the count, an invariant, a stride, and perhaps where to write.
     fn call(mut self, builder: &mut Builder<'_>) {
         let mut types: Vec<Type> = (0..3).map(|_| builder.ordinary_int().into()).collect();
+        if builder.draw.percent(70) {
+            types[2] = builder.unit.int().into();
+        }
+        let stride = builder.draw.between(1, self.group);
         let count = self.turns - builder.draw.below(3);
-        let mut arguments =
-            vec![builder.count(count), builder.literal_for(&types[1]), builder.small_constant(4)];
+        let mut arguments = vec![builder.count(count), builder.literal_for(&types[1]), builder.count(stride)];
         if builder.maybe(F::POINTER, 25) {
             // It may be an input, which only a test at run time can tell.
             let target = builder.draw.pick(&[&self.outputs[0], &self.outputs[0], &self.inputs[0]]).to_owned();
@@ -102,6 +108,8 @@ impl Sweep {
                 builder.frame.locals.pop();
             }
             builder.frame.locals[0].counts_below = Some(self.turns + 1);
+            builder.frame.locals[2].counts_below = Some(self.group + 1);
+            self.stride = builder.draw.percent(25).then(|| params[2].clone());
             // The grammar may read the inputs, but writes nothing and calls nothing.
             let callees = std::mem::take(&mut builder.callees);
             builder.frame.pure = true;
@@ -165,6 +173,9 @@ impl Sweep {
     }
 
     fn index(&self, builder: &mut Builder<'_>, counter: &Expr) -> Expr {
+        if let Some(stride) = self.stride.clone().filter(|_| builder.draw.percent(50)) {
+            return builder.binary(Mul, counter.clone(), stride);
+        }
         match builder.draw.below(20) {
             0 | 1 => {
                 let shift = builder.draw.between(1, SLACK);
