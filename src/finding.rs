@@ -9,6 +9,8 @@ use serde::{Deserialize, Serialize};
 
 /// The newest layout of `finding.json` that this version reads, and the one that it writes.
 pub const FORMAT: u32 = 1;
+/// Past this many, a finding's further triggers are not worth their reductions.
+pub const MOST_TRIGGERS: usize = 12;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
@@ -205,6 +207,22 @@ impl Finding {
         std::iter::once(&self.trigger)
             .chain(&self.other_triggers)
             .filter(|trigger| !trigger.combinations().is_empty())
+    }
+
+    /// Adds a trigger that may be muted. Two of one essence give way to what they share.
+    pub fn learn(&mut self, trigger: &Trigger) {
+        let mut kept: Vec<Trigger> = self.triggers().filter(|_| self.mutable).cloned().collect();
+        if kept.iter().any(|known| known.is_held_by(trigger.combinations())) {
+            return;
+        }
+        let shared = kept.iter().map(|known| known.shared_with(trigger.combinations()));
+        let general =
+            shared.into_iter().find(|shared| shared.essence() == trigger.essence() && !shared.is_broad());
+        let learned = general.unwrap_or_else(|| trigger.clone());
+        kept.retain(|known| !learned.is_held_by(known.combinations()));
+        kept.push(learned);
+        kept.truncate(MOST_TRIGGERS + 1);
+        (self.mutable, self.trigger, self.other_triggers) = (true, kept.remove(0), kept);
     }
 
     /// Whether its reproducer should replace the other's.

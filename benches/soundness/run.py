@@ -26,9 +26,9 @@ BUILDS = (
 )
 
 
-def disagreement(case: Path, build: str) -> str | None:
+def disagreement(case: Path, build: str, flags: list[str]) -> str | None:
     sources = sorted(source.name for source in case.glob("*.c"))
-    for argv in ([*build.split(), "-w", "-pipe", *sources, "-o", "program"], ["./program"]):
+    for argv in ([*build.split(), *flags, "-w", "-pipe", *sources, "-o", "program"], ["./program"]):
         try:
             done = subprocess.run(argv, cwd=case, capture_output=True, timeout=120)
         except subprocess.TimeoutExpired:
@@ -39,9 +39,9 @@ def disagreement(case: Path, build: str) -> str | None:
     return None if done.stdout == (case / "expected.txt").read_bytes() else "wrong output"
 
 
-def check(case: Path) -> bool:
-    case_id = (case / "case.c").read_text().split(maxsplit=4)[3]
-    problems = [(build, problem) for build in BUILDS if (problem := disagreement(case, build))]
+def check(case: Path, flags: list[str]) -> bool:
+    case_id = min(case.glob("ca*.c")).read_text().split(maxsplit=4)[3]
+    problems = [(build, problem) for build in BUILDS if (problem := disagreement(case, build, flags))]
     for build, problem in problems:
         print(f"{case_id}: {' '.join(build.split()[:2])}: {problem}", flush=True)
     (case / "program").unlink(missing_ok=True)
@@ -54,6 +54,7 @@ def main() -> None:
     parser.add_argument("--count", default="100")
     parser.add_argument("--seed", default="1")
     parser.add_argument("--kilobytes", default="48")
+    parser.add_argument("--flags", default="", help="for every build, such as a faster linker's")
     parser.add_argument("--jobs", type=int, default=os.cpu_count())
     parser.add_argument("--dissent", type=Path, default=DISSENT)
     args = parser.parse_args()
@@ -64,7 +65,7 @@ def main() -> None:
         cases = sorted(Path(folder, "cases").iterdir(), key=lambda case: int(case.name))
         size = sum(source.stat().st_size for case in cases for source in case.glob("*.c"))
         with ThreadPoolExecutor(args.jobs) as pool:
-            agreed = sum(pool.map(check, cases))
+            agreed = sum(pool.map(lambda case: check(case, args.flags.split()), cases))
     print(f"{agreed} of {len(cases)} programs ({size / 1e6:.1f} MB) agree with all {len(BUILDS)} builds")
     sys.exit(agreed != len(cases))
 

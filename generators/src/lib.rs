@@ -17,6 +17,7 @@ mod abi_c;
 mod c;
 mod case;
 mod draw;
+mod essence;
 mod feature;
 mod go;
 mod recipe;

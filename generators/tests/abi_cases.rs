@@ -38,7 +38,7 @@ fn reduced(mut case: SharedCase, trigger: &Trigger) -> SharedCase {
 fn a_seed_keeps_its_bytes() {
     let hash =
         |generator| blake3::hash(text(&case(generator, 1, |_| {})).as_bytes()).to_hex()[..12].to_owned();
-    assert_eq!(GENERATORS.map(hash), ["e272c9f4a67f", "9478434a18ae"], "raise the generator's version");
+    assert_eq!(GENERATORS.map(hash), ["d5793bec296c", "1059a96c44b3"], "raise the generator's version");
 }
 
 #[test]
@@ -59,7 +59,7 @@ fn any_feature_can_be_switched_off() {
     for generator in GENERATORS {
         let small = |without: Option<Feature>| {
             case(generator, 3, |profile| {
-                profile.kilobytes = 12;
+                profile.kilobytes = 24;
                 profile.without.insert_if(without.is_some(), without.unwrap_or(Feature::GOTO));
             })
         };

@@ -88,7 +88,7 @@ fn a_freestanding_c89_pair_needs_nothing_more() {
 
 #[test]
 fn a_crash_in_one_c_function_hides_no_other() {
-    let case = small(Generator::AbiC, 1, 2).generate();
+    let case = small(Generator::AbiC, 1, 4).generate();
     let sabotage = |name: &str, text: String| match name {
         "caller.c" => text.replace("call_f2(void) {", "call_f2(void) { *(volatile int *)0 = 0;"),
         _ => text,

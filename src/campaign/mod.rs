@@ -111,7 +111,12 @@ impl<'a> Campaign<'a> {
     }
 
     fn triage(&self, subject: usize) -> Triage<'a> {
-        Triage { deadline: self.deadline(), ..Triage::new(&self.benches[subject], self.benches, self.ledger) }
+        let is_pressed = locked(&self.schedule).has_backlog();
+        Triage {
+            deadline: self.deadline(),
+            is_pressed,
+            ..Triage::new(&self.benches[subject], self.benches, self.ledger)
+        }
     }
 
     fn enqueue(&self, subject: usize, reference: Option<usize>, divergence: Divergence) {
@@ -195,22 +200,22 @@ impl<'a> Campaign<'a> {
                 Task::Triage(waiting) => waiting.divergence.specimen.origin.case.clone().unwrap_or_default(),
             };
             let result = catch_unwind(AssertUnwindSafe(|| match task {
-                Task::Fuzz(seed) => self.fuzz(seed),
+                Task::Fuzz(seed) => self.fuzz(seed).map(|()| false),
                 Task::Triage(waiting) => self.look_into(*waiting),
             }));
-            locked(&self.schedule).finish(worker, started.elapsed());
+            locked(&self.schedule).finish(worker, started.elapsed(), matches!(result, Ok(Ok(true))));
             let result = result.unwrap_or_else(|_| {
                 console::warn(format_args!(
                     "dissent itself failed on {what}; please report the message above"
                 ));
                 self.skip("dissent itself failed");
-                Ok(())
+                Ok(false)
             });
             let is_fruitless = {
                 let totals = &locked(&self.tally).totals;
                 totals.cases == 0 && totals.skipped.values().sum::<u64>() >= MOST_FRUITLESS
             };
-            if !self.survives(result.and_then(|()| Ok(process::check_stop()?))) || is_fruitless {
+            if !self.survives(result.and_then(|_| Ok(process::check_stop()?))) || is_fruitless {
                 return;
             }
         }

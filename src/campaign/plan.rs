@@ -11,6 +11,15 @@ use crate::console::warn;
 use crate::judge::Bench;
 use crate::text::nearest;
 
+/// A case of `lang` is the cheapest and finds the most; one of `abi-c` needs a reference's builds too.
+const USUAL_TURNS: [Generator; 7] = {
+    use Generator::{AbiC, AbiGo, Lang, Smith};
+    [Smith, Lang, AbiC, Lang, Smith, Lang, AbiGo]
+};
+
+/// gccgo takes ten times as long as `go` over a function, and its link costs no more.
+const GCCGO_KILOBYTES: u16 = 8;
+
 /// A generator that the user named.
 #[derive(Clone, Debug)]
 pub enum Choice {
@@ -118,7 +127,9 @@ impl Wishes {
                 generator.name()
             ),
         };
-        let kilobytes = subject.spec.kilobytes.unwrap_or(usual.kilobytes);
+        let is_slow = subject.family == "gccgo" && self.go.is_none();
+        let kilobytes =
+            subject.spec.kilobytes.unwrap_or(if is_slow { GCCGO_KILOBYTES } else { usual.kilobytes });
         // A mature optimizer takes so long over a case that the units which are costly to evaluate pay.
         let is_mature = generator == Generator::Smith && subject.is_gcc_or_clang();
         let focus = if is_mature { Generator::OPTIMIZER_FOCUS } else { FeatureSet::EMPTY };
@@ -131,7 +142,7 @@ impl Wishes {
     /// The generators that suit the subject, which take turns by seed.
     pub fn producers(&self, bench: &Bench) -> Result<Vec<Producer>> {
         let subject = &bench.subject;
-        let all = Generator::ALL.map(Choice::Own);
+        let all = USUAL_TURNS.map(Choice::Own);
         let mut producers = Vec::new();
         for choice in if self.generators.is_empty() { &all[..] } else { &self.generators } {
             match choice {

@@ -1,17 +1,23 @@
 //! Sharing the workers between fuzzing and triage, so that neither starves the other.
 
-use std::collections::VecDeque;
+use std::cmp::Reverse;
+use std::collections::{HashMap, VecDeque};
 use std::str::FromStr;
 use std::time::{Duration, Instant};
 
 use crate::triage::Divergence;
 
-/// Triage may take this many times as long as fuzzing, after a head start.
+/// Triage may take this many times as long as fuzzing, after a head start; and this many while
+/// the queue is full, when more cases would only push others out.
 const TRIAGE_RATIO: u32 = 4;
+const FULL_QUEUE_RATIO: u32 = 9;
 const HEAD_START: Duration = Duration::from_secs(20);
 /// While a triage has run this long, the last free worker keeps to fuzzing.
 const SLOW_TRIAGE: Duration = Duration::from_secs(10);
 const LONGEST_QUEUE: usize = 48;
+const BACKLOG: usize = 8;
+/// One slow reduction counts no more than this against its generator.
+const OUTLIER: Duration = Duration::from_secs(4);
 
 /// One of `count` sets of seeds that do not overlap: those that leave the same remainder as `index`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -67,6 +73,10 @@ impl Waiting {
         let key = &self.divergence.failure.symptom.key;
         (!key.is_empty()).then(|| (self.subject, key.clone()))
     }
+
+    fn generator(&self) -> &str {
+        &self.divergence.specimen.origin.generator
+    }
 }
 
 pub enum Task {
@@ -78,6 +88,7 @@ struct Running {
     worker: usize,
     since: Instant,
     topic: Option<(usize, String)>,
+    generator: String,
 }
 
 pub struct Schedule {
@@ -90,6 +101,8 @@ pub struct Schedule {
     pub fuzz_time: Duration,
     triage_time: Duration,
     longest_triages: [Duration; 4],
+    /// For each generator, the time that its divergences took, and how many were news.
+    returns: HashMap<String, (Duration, u32)>,
     /// Divergences that there was no room for.
     dropped: u64,
 }
@@ -106,6 +119,7 @@ impl Schedule {
             fuzz_time: Duration::ZERO,
             triage_time: Duration::ZERO,
             longest_triages: [Duration::ZERO; 4],
+            returns: HashMap::new(),
             dropped: 0,
         }
     }
@@ -114,9 +128,7 @@ impl Schedule {
     pub fn push(&mut self, waiting: Waiting) {
         self.queue.push_back(waiting);
         if self.queue.len() > LONGEST_QUEUE && self.deadline.is_some() {
-            let kind = |waiting: &Waiting| {
-                (waiting.subject, waiting.topic(), waiting.divergence.specimen.origin.generator.clone())
-            };
+            let kind = |waiting: &Waiting| (waiting.subject, waiting.topic(), waiting.generator().to_owned());
             let alike = |one: &Waiting| self.queue.iter().filter(|other| kind(other) == kind(one)).count();
             let spare = self
                 .queue
@@ -135,6 +147,10 @@ impl Schedule {
         self.dropped + self.queue.len() as u64
     }
 
+    pub fn has_backlog(&self) -> bool {
+        self.queue.len() >= BACKLOG && self.deadline.is_some()
+    }
+
     /// Whether a reduction that began now would probably be cut short.
     fn is_closing(&self) -> bool {
         let usual = self.longest_triages[0];
@@ -145,7 +161,8 @@ impl Schedule {
 
     fn pick(&self, must: bool) -> Option<usize> {
         let is_slow = self.triaging.iter().any(|running| running.since.elapsed() > SLOW_TRIAGE);
-        let has_turn = self.triage_time <= HEAD_START + self.fuzz_time * TRIAGE_RATIO
+        let ratio = if self.queue.len() + BACKLOG >= LONGEST_QUEUE { FULL_QUEUE_RATIO } else { TRIAGE_RATIO };
+        let has_turn = self.triage_time <= HEAD_START + self.fuzz_time * ratio
             && !(is_slow && self.triaging.len() + 1 >= self.jobs);
         let is_free = |waiting: &Waiting| {
             waiting.topic().is_none() || self.triaging.iter().all(|running| running.topic != waiting.topic())
@@ -154,8 +171,14 @@ impl Schedule {
             must || has_turn && is_free(waiting) && (waiting.is_novel || !self.is_closing())
         };
         let due = self.queue.iter().enumerate().filter(|(_, waiting)| is_due(waiting));
-        due.min_by_key(|(_, waiting)| (waiting.divergence.settles.is_none(), !waiting.is_novel))
-            .map(|(at, _)| at)
+        // A timeout is slow to reduce. The latest case had the most triggers muted, so is the likeliest to be news.
+        let rank = |(at, waiting): &(usize, &Waiting)| {
+            let (spent, news) = self.returns.get(waiting.generator()).copied().unwrap_or_default();
+            let price = (spent + Duration::from_secs(1)) / (news + 1);
+            let price = price * if waiting.divergence.failure.trial.timed_out() { 2 } else { 1 };
+            (waiting.divergence.settles.is_none(), price * if waiting.is_novel { 1 } else { 2 }, Reverse(*at))
+        };
+        due.min_by_key(rank).map(|(at, _)| at)
     }
 
     /// What a worker does next; `None` when it is done. `has_findings` tells whether the run has
@@ -174,15 +197,17 @@ impl Schedule {
             at = self.pick(true);
         }
         let waiting = self.queue.remove(at?)?;
-        self.triaging.push(Running { worker, since: Instant::now(), topic: waiting.topic() });
+        let (topic, generator) = (waiting.topic(), waiting.generator().to_owned());
+        self.triaging.push(Running { worker, since: Instant::now(), topic, generator });
         Some(Task::Triage(Box::new(waiting)))
     }
 
-    pub fn finish(&mut self, worker: usize, took: Duration) {
+    pub fn finish(&mut self, worker: usize, took: Duration, is_news: bool) {
         match self.triaging.iter().position(|running| running.worker == worker) {
             None => self.fuzz_time += took,
             Some(at) => {
-                self.triaging.swap_remove(at);
+                let (spent, news) = self.returns.entry(self.triaging.swap_remove(at).generator).or_default();
+                (*spent, *news) = (*spent + took.min(OUTLIER), *news + u32::from(is_news));
                 self.triage_time += took;
                 self.longest_triages[0] = self.longest_triages[0].max(took);
                 self.longest_triages.sort();

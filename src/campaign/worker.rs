@@ -18,6 +18,8 @@ use crate::triage::{Divergence, Kind, Resolution, Specimen, Triage};
 
 /// One case in this many keeps its known triggers, so that hits go on being counted.
 const UNMUTED_EVERY: u64 = 20;
+/// Other bugs may need a broad trigger too, so each is also left in one case of this many.
+const BROAD_EVERY: u64 = 12;
 /// About what an audit costs; none is made before the time for it has been earned.
 const AUDIT_COST: Duration = Duration::from_millis(200);
 
@@ -39,7 +41,10 @@ impl Campaign<'_> {
                 } else {
                     Vec::new()
                 };
-                let mutes = known.into_iter().map(|known| known.trigger).collect();
+                let muted = known
+                    .into_iter()
+                    .filter(|known| !(one_in(BROAD_EVERY, seed, &known.signature) && known.is_broad()));
+                let mutes = muted.map(|known| known.trigger).collect();
                 Ok(Recipe { generator: *generator, seed, profile: (**profile).clone(), mutes })
             }
         }
@@ -180,14 +185,19 @@ impl Campaign<'_> {
         Ok(())
     }
 
-    pub(super) fn look_into(&self, Waiting { subject, reference, divergence, .. }: Waiting) -> Result<()> {
+    /// Whether the divergence was the first hit on its finding.
+    pub(super) fn look_into(&self, Waiting { subject, reference, divergence, .. }: Waiting) -> Result<bool> {
         let (usual, references) = (self.triage(subject), &self.benches[subject].references);
         let audited = reference.map(|at| Bench::new(Arc::clone(&references[at]), references));
         match (Triage { bench: audited.as_ref().unwrap_or(usual.bench), ..usual }).resolve(divergence)? {
-            Resolution::Finding(_, Some(behind)) => self.enqueue(subject, reference, *behind),
-            Resolution::Finding(_, None) => {}
-            Resolution::Dismissed(why) => self.skip(&why),
+            Resolution::Finding(signature, behind) => {
+                behind.into_iter().for_each(|behind| self.enqueue(subject, reference, *behind));
+                Ok(self.ledger.hits_in_this_run(&signature) == 1)
+            }
+            Resolution::Dismissed(why) => {
+                self.skip(&why);
+                Ok(false)
+            }
         }
-        Ok(())
     }
 }

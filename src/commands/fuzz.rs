@@ -1,5 +1,6 @@
 //! `dissent fuzz`: a campaign, or one case again.
 
+use std::collections::HashSet;
 use std::num::NonZeroU64;
 use std::process::ExitCode;
 use std::time::{Duration, Instant};
@@ -128,7 +129,7 @@ fn plan(benches: &[Bench], producers: &[Vec<Producer>], options: &Options) -> se
             "runner": bench.subject.spec.runner,
             "target": bench.subject.traits.target,
             "references": bench.references.iter().map(|reference| reference.name()).collect::<Vec<_>>(),
-            "generators": producers.iter().map(generator).collect::<Vec<_>>(),
+            "generators": distinct(producers).map(generator).collect::<Vec<_>>(),
             "compile_timeout": bench.subject.limits.compile.time.as_secs_f64(),
             "run_timeout": bench.subject.limits.run.time.as_secs_f64(),
         })
@@ -142,9 +143,15 @@ fn plan(benches: &[Bench], producers: &[Vec<Producer>], options: &Options) -> se
     })
 }
 
+/// Each generator once, however many turns it has.
+fn distinct(producers: &[Producer]) -> impl Iterator<Item = &Producer> {
+    let mut seen = HashSet::new();
+    producers.iter().filter(move |producer| seen.insert(producer.name()))
+}
+
 fn introduce(bench: &Bench, producers: &[Producer]) {
     let at = at_levels(&bench.subject.levels);
-    let generators: Vec<&str> = producers.iter().map(Producer::name).collect();
+    let generators: Vec<&str> = distinct(producers).map(Producer::name).collect();
     say(format_args!(
         "testing {} ({}){at} with {}",
         bench.subject.name(),

@@ -116,9 +116,18 @@ impl Bench {
     /// The trial of a reduction's candidate if it fails like `failure`. A failure of the build
     /// costs no run, and a timeout is waited for only briefly.
     pub fn still_fails(&self, program: &Program, failure: &Failure) -> Result<Option<Trial>> {
+        self.still_fails_within(program, failure, Patience::Hasty)
+    }
+
+    pub fn still_fails_within(
+        &self,
+        program: &Program,
+        failure: &Failure,
+        patience: Patience,
+    ) -> Result<Option<Trial>> {
         let workspace = Workspace::new(program)?;
         let is_slow = failure.trial.timed_out();
-        let patience = if is_slow { Patience::Brief } else { Patience::Hasty };
+        let patience = if is_slow { Patience::Brief } else { patience };
         let trial = match failure.symptom.verdict.is_at_run_time() || program.is_pair() {
             true => self.test_in(&workspace, &failure.setting, patience)?,
             false => workspace.build(&self.subject, &failure.setting, patience)?,

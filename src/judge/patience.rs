@@ -9,8 +9,10 @@ use crate::process::{Command, Ending, Limits, Output};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Patience {
-    /// A few times what the toolchain has needed so far: for the candidates of a reduction.
+    /// A few times what the toolchain has needed so far: for the candidates of a hang's reduction.
     Brief,
+    /// Twice that: for other candidates, which are only passed over if they run out of time.
+    Curt,
     /// Many times that: for generated cases.
     Hasty,
     /// The user's limits.
@@ -53,6 +55,7 @@ impl Patience {
     pub(super) fn for_build(self, usual: Limits, pace: &Pace, bytes: usize) -> Limits {
         let time = match self {
             Self::Brief => pace.brief(bytes).min(usual.time),
+            Self::Curt => (pace.brief(bytes) * 2).min(usual.time),
             Self::Hasty => (pace.brief(bytes) * 5).min(usual.time),
             Self::Usual | Self::Long => usual.time,
         };
@@ -66,6 +69,7 @@ impl Patience {
                 Limits { cpu: Some(Duration::from_millis(30)), time: usual.time / 3, ..usual }
             }
             Self::Brief => Limits { time: usual.time / 3, ..usual },
+            Self::Curt if is_quick => Limits { cpu: Some(Duration::from_millis(40)), ..usual },
             Self::Hasty if is_quick => Limits { cpu: Some(Duration::from_millis(200)), ..usual },
             _ => usual,
         }

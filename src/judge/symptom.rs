@@ -158,7 +158,7 @@ fn fatal_signal(ending: Ending, text: &str) -> Option<String> {
 /// The first complaint, without the place that it names.
 fn complaint(text: &str) -> &str {
     let specific = pattern!(concat!(
-        r"(?m)(undefined (?:reference to|symbol)[^\n]*|multiple definition of[^\n;]*)",
+        r"(?m)(undefined (?:reference to|symbol)[^\n]*|multiple definition of[^\n;]*|will not fit in region|region \S+ overflowed)",
         r"|(?:^|[:,)] ?)(?:[Ff]atal )?(?:[Ee]rror|ERROR)(?:\[[^\]\n]*\])?: *([^\n]+)",
         r"|^ *\^ ([a-zA-Z'][^\n]*)",
         r"|^[^ \n]+, line [0-9]+: ((?:[^w\n]|w[^a])[^\n]*)",
@@ -227,6 +227,14 @@ impl Symptom {
     pub fn lacks_a_header(&self) -> bool {
         let missing = pattern!(r"(?i)\.h\b.*(?:not found|no such file|cannot open)|(?:find|open).*\.h\b");
         self.verdict == Verdict::RejectsValid && missing.is_match(&self.summary)
+    }
+
+    /// Whether a board's memory is too small for the program, which says nothing of its compiler.
+    pub fn lacks_room(&self) -> bool {
+        let full = pattern!(
+            r"(?i)will not fit in region|region \S+ overflowed|overflows memory area|memory area overflow"
+        );
+        self.verdict == Verdict::RejectsValid && full.is_match(&self.summary)
     }
 
     /// Whether the message says enough to have one cause, unlike "syntax error" or an assertion.

@@ -407,7 +407,9 @@ impl<'a> Workspace<'a> {
 }
 
 fn judged(symptom: Symptom, is_conclusive: bool) -> Judgement {
-    if is_conclusive {
+    if symptom.lacks_room() {
+        Judgement::Unknown("the program does not fit the target's memory")
+    } else if is_conclusive {
         Judgement::Failed(symptom)
     } else {
         Judgement::Unknown("the machine is too loaded to tell a hang")

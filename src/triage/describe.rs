@@ -34,11 +34,12 @@ impl Reduced {
     }
 
     pub fn typed(program: Program, failure: Failure, trigger: Trigger) -> Self {
-        Self { program, failure, cause: trigger.key(), phrase: trigger.to_string(), trigger }
+        let essence = trigger.essence();
+        Self { program, failure, cause: essence.key(), phrase: essence.to_string(), trigger }
     }
 }
 
-fn disputed_signature(signature: &str) -> String {
+pub(super) fn disputed_signature(signature: &str) -> String {
     Finding::signature_of(&[Verdict::Disputed.name(), signature])
 }
 
@@ -97,71 +98,6 @@ impl Triage<'_> {
         };
         let parts = [self.owner, symptom.verdict.name(), &symptom.key, &reduced.cause, &distinction];
         self.signature_by_symptom(specimen, symptom).unwrap_or_else(|| Finding::signature_of(&parts))
-    }
-
-    /// One refusal is often reached by several like triggers. It joins the open finding with its
-    /// message whose trigger implies its own or the reverse; under a telling message, one feature
-    /// in common is enough. The first with a telling message is keyed by that alone, so that its
-    /// signature does not depend on which trigger was met first.
-    fn signature_by_kinship(&self, Reduced { trigger, failure, .. }: &Reduced) -> Option<String> {
-        let symptom = &failure.symptom;
-        if symptom.verdict.is_at_run_time() || symptom.has_frames || trigger.combinations().is_empty() {
-            return None;
-        }
-        let is_akin = |other: &Trigger| {
-            other.is_held_by(trigger.combinations())
-                || trigger.is_held_by(other.combinations())
-                || symptom.is_telling() && !(other.features() & trigger.features()).is_empty()
-        };
-        let is_alike = |known: &Finding| {
-            known.verdict == symptom.verdict && known.symptom == symptom.key && !known.is_fixed()
-        };
-        let mut alike = self.ledger.stored(self.owner).into_iter().filter(is_alike);
-        if let Some(kin) = alike.find(|known| known.triggers().any(is_akin)) {
-            return Some(kin.signature);
-        }
-        let bare = Finding::signature_of(&[self.owner, symptom.verdict.name(), &symptom.key]);
-        let is_free = |signature: &str| {
-            self.ledger.open_finding(signature).is_none_or(|known| known.triggers().next().is_none())
-        };
-        (symptom.is_telling() && is_free(&bare) && is_free(&disputed_signature(&bare))).then_some(bare)
-    }
-
-    /// The open miscompiles, of like need for the optimizer, whose triggers pass the test.
-    fn like_miscompiles(&self, finding: &Finding, test: impl Fn(&Trigger) -> bool) -> Vec<Finding> {
-        let manner = |finding: &Finding| {
-            (finding.verdict, finding.evidence.needs_optimizer, finding.evidence.guilty_pass.clone())
-        };
-        let is_comparable =
-            |known: &Finding| known.mutable && !known.is_fixed() && manner(known) == manner(finding);
-        let mut known = self.ledger.stored(self.owner);
-        known.retain(|known| {
-            finding.verdict == Verdict::WrongCode
-                && is_comparable(known)
-                && known.signature != finding.signature
-                && test(&known.trigger)
-        });
-        known
-    }
-
-    /// Generalising can stop short, so a miscompile may turn out to be a case of one found later.
-    /// Those of this run are folded into the general one; an older one keeps its signature.
-    fn record_with_special_cases(&self, mut finding: Finding, reproducer: &Reproducer) -> Result<String> {
-        let is_special =
-            |other: &Trigger| finding.mutable && finding.trigger.is_held_by(other.combinations());
-        let (recent, older): (Vec<Finding>, Vec<Finding>) = self
-            .like_miscompiles(&finding, is_special)
-            .into_iter()
-            .partition(|known| self.ledger.is_new(&known.signature));
-        if let Some(older) =
-            older.into_iter().next().filter(|_| self.ledger.open_finding(&finding.signature).is_none())
-        {
-            finding.signature = older.signature;
-        }
-        let signature = finding.signature.clone();
-        self.ledger.record(finding, reproducer)?;
-        recent.iter().try_for_each(|special| self.ledger.fold(special, &signature))?;
-        Ok(signature)
     }
 
     /// A finding with all that is known without running anything more.
@@ -343,7 +279,7 @@ impl Triage<'_> {
         may_mute: impl Fn(&Finding) -> bool,
     ) -> Result<Resolution> {
         let mut finding = self.survey(specimen, reduced)?;
-        if let Some(signature) = self.signature_by_kinship(reduced) {
+        if let Some(signature) = self.signature_by_message(reduced) {
             finding.signature = signature;
         }
         let disputed = disputed_signature(&finding.signature);
@@ -352,8 +288,15 @@ impl Triage<'_> {
             .find_map(|signature| self.ledger.open_finding(signature))
         {
             finding.hits = [(String::new(), known.total_hits() + 1)].into();
-            let is_muted = known.mutable && known.triggers().any(|trigger| *trigger == reduced.trigger);
-            if !finding.improves_on(&known) && (is_muted || !may_mute(&finding)) {
+            let is_better = finding.improves_on(&known)
+                && (!known.evidence.reduced || finding.evidence.bytes * 10 < known.evidence.bytes * 9);
+            let is_held = |trigger: &Trigger| trigger.is_held_by(reduced.trigger.combinations());
+            let teaches = !(known.mutable && known.triggers().any(is_held)) && may_mute(&finding);
+            // A miscompile's further trigger may cover other findings, and then it is filed in full.
+            if !(is_better || teaches && finding.symptom.is_empty()) {
+                if teaches {
+                    self.ledger.amend(&known.signature, None, |known| known.learn(&reduced.trigger))?;
+                }
                 return Ok(self.hit(&known.signature, None));
             }
         }
@@ -381,7 +324,7 @@ impl Triage<'_> {
         self.add_opinion(&mut finding, reduced, opinion)?;
         self.bench.subject.ensure_unchanged()?;
         let reproducer = self.reproducer(specimen, reduced, &finding)?;
-        Ok(Resolution::Finding(self.record_with_special_cases(finding, &reproducer)?, None))
+        Ok(Resolution::Finding(self.record_with_kin(finding, &reproducer)?, None))
     }
 
     pub(super) fn add_opinion(

@@ -3,10 +3,13 @@
 use anyhow::Result;
 use dissent_generators::{Recipe, SharedCase, Trigger};
 
-use super::ledger::{Known, MOST_TRIGGERS};
+use super::ledger::Known;
 use super::typed::program_of;
 use super::{Divergence, Kind, Resolution, Specimen, Triage};
+use crate::finding::MOST_TRIGGERS;
 use crate::judge::Failure;
+
+const BROAD_SAMPLES: u64 = 6;
 
 pub enum Explanation {
     Hit(Resolution),
@@ -41,9 +44,11 @@ impl Triage<'_> {
     }
 
     /// Hits number 4, 16, 64 and so on are reduced in full, in case another bug hides among them.
-    fn is_sampled(&self, signature: &str) -> bool {
+    /// That is likely behind a broad trigger, so there all the early ones are.
+    fn is_sampled(&self, signature: &str, is_broad: bool) -> bool {
         let number = self.ledger.hits_in_this_run(signature) + 1;
-        number > 1 && number.is_power_of_two() && number.trailing_zeros().is_multiple_of(2)
+        let is_due = number.is_power_of_two() && number.trailing_zeros().is_multiple_of(2);
+        number > 1 && (is_due && !self.is_pressed || number <= BROAD_SAMPLES && is_broad)
     }
 
     pub(super) fn explain(&self, Divergence { specimen, failure, .. }: Divergence) -> Result<Explanation> {
@@ -59,7 +64,7 @@ impl Triage<'_> {
             let is_typed = matches!(divergence.specimen.kind, Kind::Typed(..));
             let can_learn = known.mutable && known.other_triggers.len() < MOST_TRIGGERS
                 || known.triggers().next().is_none();
-            if !(is_typed && (can_learn || self.is_sampled(&known.signature))) {
+            if !(is_typed && (can_learn || self.is_sampled(&known.signature, false))) {
                 return Ok(Explanation::Hit(self.hit(&known.signature, None)));
             }
         }
@@ -113,7 +118,7 @@ impl Triage<'_> {
         }
         match suspects.get(low) {
             Some(culprit)
-                if !self.is_sampled(&culprit.signature)
+                if !self.is_sampled(&culprit.signature, culprit.is_broad())
                     && self.passes_control(&base.0, &base.1, culprit)? =>
             {
                 let behind = self.diverges(clean, &failure.setting)?;

@@ -13,9 +13,6 @@ use crate::finding::{Finding, Sighting, Verdict};
 use crate::judge::Symptom;
 use crate::store::{NewerFormat, Reproducer};
 
-/// Past this many, a crash's further triggers are not worth their reductions.
-pub const MOST_TRIGGERS: usize = 12;
-
 /// A trigger that the generators can avoid, and what its finding looks like.
 #[derive(Clone, Debug)]
 pub struct Known {
@@ -23,6 +20,13 @@ pub struct Known {
     pub trigger: Trigger,
     pub symptom: String,
     pub needs_optimizer: bool,
+}
+
+impl Known {
+    /// Whether other bugs may well hide behind it: no message narrows down its broad trigger.
+    pub fn is_broad(&self) -> bool {
+        self.symptom.is_empty() && self.trigger.is_broad()
+    }
 }
 
 #[derive(Default)]
@@ -252,6 +256,7 @@ impl<'a> Ledger<'a> {
         self.amend(general, None, |general| {
             general.aliases.extend(special.aliases.iter().chain([&special.signature]).cloned());
             *general.hits.entry(self.run_id.clone()).or_default() += special.total_hits();
+            special.triggers().filter(|_| special.mutable).for_each(|trigger| general.learn(trigger));
         })?;
         let writer = self.project.store.lock()?;
         let mut state = self.state();
@@ -318,14 +323,9 @@ fn joined(old: Finding, fresh: Finding, is_better: bool) -> Finding {
         regressed: fresh.regressed.clone().or(old.regressed.clone()),
         ..if is_better { fresh } else { old }
     };
-    if let Some((first, others)) = triggers.split_first() {
-        (finding.mutable, finding.trigger, finding.other_triggers) = (true, first.clone(), Vec::new());
-        for trigger in others {
-            if finding.triggers().all(|kept| kept != trigger) && finding.other_triggers.len() < MOST_TRIGGERS
-            {
-                finding.other_triggers.push(trigger.clone());
-            }
-        }
+    if !triggers.is_empty() {
+        finding.mutable = false;
     }
+    triggers.iter().for_each(|trigger| finding.learn(trigger));
     finding
 }

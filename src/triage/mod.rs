@@ -4,6 +4,7 @@ mod describe;
 mod foreign;
 mod guilty;
 mod hits;
+mod kinship;
 mod ledger;
 mod repeat;
 mod replay;
@@ -110,11 +111,21 @@ pub struct Triage<'a> {
     pub deadline: Option<Instant>,
     /// How many children one reduction may run at once.
     pub jobs: usize,
+    /// Whether other divergences are waiting, so that no hit is reduced as a sample.
+    pub is_pressed: bool,
 }
 
 impl<'a> Triage<'a> {
     pub fn new(bench: &'a Bench, benches: &'a [Bench], ledger: &'a Ledger<'a>) -> Self {
-        Self { bench, benches, ledger, owner: bench.subject.name(), deadline: None, jobs: 1 }
+        Self {
+            bench,
+            benches,
+            ledger,
+            owner: bench.subject.name(),
+            deadline: None,
+            jobs: 1,
+            is_pressed: false,
+        }
     }
 
     fn is_out_of_time(&self) -> bool {
@@ -148,7 +159,16 @@ impl<'a> Triage<'a> {
     }
 
     fn investigate(&self, Divergence { specimen, failure, .. }: Divergence) -> Result<Resolution> {
-        let failure = match self.repeat(&specimen.program, failure)? {
+        // A build that kept busy for many times its usual span is given the long limit once it is reduced.
+        let output = &failure.trial.output;
+        let is_runaway = matches!(specimen.kind, Kind::Typed(..))
+            && failure.trial.timed_out()
+            && failure.trial.run.is_none()
+            && output.cpu > output.elapsed / 2
+            && output.elapsed < self.bench.subject.limits.compile.time / 2;
+        let repetition =
+            if is_runaway { Repetition::Steady(failure) } else { self.repeat(&specimen.program, failure)? };
+        let failure = match repetition {
             Repetition::Steady(failure) => self.without_needless_flags(&specimen.program, failure)?,
             Repetition::Fitful(failure) => return self.record_flaky(&specimen, failure),
             Repetition::Gone(why) => return Ok(Resolution::Dismissed(why.to_owned())),

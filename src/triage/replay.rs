@@ -121,7 +121,7 @@ impl Triage<'_> {
         {
             return Ok(());
         }
-        let phrase = old.triggers().next().map(ToString::to_string).unwrap_or_default();
+        let phrase = old.triggers().next().map(|trigger| trigger.essence().to_string()).unwrap_or_default();
         let reduced = Reduced { phrase, ..Reduced::plain(program, failure, old.cause.clone()) };
         let mut fresh = self.survey(original, &reduced)?;
         let is_evaluated = !matches!(original.kind, Kind::Foreign) || old.triggers().next().is_some();

@@ -14,7 +14,7 @@ use super::hits::{held_by, muted};
 use super::ledger::Known;
 use super::{Resolution, Specimen, Triage};
 use crate::finding::{Finding, Setting};
-use crate::judge::{Failure, Workspace};
+use crate::judge::{Failure, Patience, Workspace};
 use crate::process::Stopped;
 use crate::program::Program;
 
@@ -53,7 +53,7 @@ impl Holder<'_> {
             return Outcome::Stop;
         }
         let failure = self.failure();
-        match self.triage.bench.still_fails(&program_of(case), &failure) {
+        match self.triage.bench.still_fails_within(&program_of(case), &failure, Patience::Curt) {
             Ok(Some(trial)) if held_by(case, &self.forbidden).is_empty() => {
                 let printed = trial.printed();
                 // Wrong output is quicker to test for than an endless loop.
@@ -190,8 +190,10 @@ impl Triage<'_> {
     ) -> Result<Resolution> {
         let base = failure.setting.clone();
         // The guilty pass may yet tell an optimizer's bug from the known one with its trigger.
-        let needed =
-            held_by(best, held).into_iter().find(|known| !known.needs_optimizer && known.trigger != trigger);
+        let needed = held_by(best, held).into_iter().find(|known| {
+            let is_rarer = known.trigger.is_broad() && !trigger.notable().is_subset(&known.trigger.notable());
+            !known.needs_optimizer && known.trigger != trigger && !is_rarer
+        });
         let (resolution, trigger) = match needed {
             Some(known) => (self.hit(&known.signature, None), known.trigger),
             None => {
@@ -202,7 +204,11 @@ impl Triage<'_> {
                 )
             }
         };
-        let is_muted = self.ledger.known(self.owner).iter().any(|known| known.trigger == trigger);
+        let is_muted = self
+            .ledger
+            .known(self.owner)
+            .iter()
+            .any(|known| known.trigger.is_held_by(trigger.combinations()));
         match resolution {
             Resolution::Finding(signature, _)
                 if is_muted && !recipe.mutes.contains(&trigger) && !self.is_out_of_time() =>

@@ -117,3 +117,54 @@ fn children_get_no_token_and_no_locale() {
     let environment = sandbox.read("environment");
     assert!(!environment.contains("hidden") && environment.contains("LC_ALL=C\n"), "{environment}");
 }
+
+#[test]
+#[cfg(all(target_os = "linux", target_arch = "x86_64"))]
+fn an_instruction_that_the_processor_lacks_is_no_miscompile() {
+    let sandbox = Sandbox::new();
+    sandbox.tiny_generator("");
+    sandbox.plant("holds 'a \\^ 3' && rewrite 's/return 0;/__builtin_trap();/'");
+    // No processor has had both of these.
+    let fuzz =
+        |level: &str| sandbox.run(&format!("fuzz --subject ./mycc --cases 1 --json --levels='{level}'"));
+    fuzz("-O0 -mxop -mavx512er").exits(0).says("the processor lacks an instruction");
+    assert_eq!(fuzz("-O0 -msse2").exits(1).each("verdict"), ["wrong-code"]);
+}
+
+#[test]
+fn a_program_too_large_for_its_board_is_no_rejection() {
+    let overflow = "echo \"ld: case.out section \\`.text' will not fit in region \\`flash'\"; echo 'collect2: error: ld returned 1 exit status'; exit 1";
+    let sandbox = Sandbox::new();
+    sandbox.tiny_generator("");
+    sandbox.plant(&format!("if holds 'a = 2;'; then {overflow}; fi"));
+    sandbox.run("fuzz --subject ./mycc --seed 1 --cases 2").exits(0).says("does not fit");
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_temporary_folder_without_room_and_a_store_that_takes_no_files_are_named() {
+    let sandbox = Sandbox::new();
+    let check = sandbox.command("check six.c --subject gcc").env("TMPDIR", "/proc").output();
+    Ran::of(check.unwrap()).exits(2).says("cannot use /proc for scratch files");
+    sandbox
+        .run("check six.c --subject gcc --findings /proc")
+        .exits(2)
+        .says("cannot write to the store /proc");
+}
+
+#[test]
+fn a_build_that_is_only_kept_waiting_is_no_hang() {
+    let sandbox = Sandbox::new();
+    sandbox.tiny_generator("");
+    // Its work takes longer than the limit until it has the machine to itself.
+    sandbox.plant(
+        r#"if holds 'a = 101;' && echo >>"$here/tries" && [ "$(wc -l <"$here/tries")" -le 2 ]; then
+            while :; do head -c 20000000 /dev/zero | cksum >/dev/null; sleep 0.05; done
+        fi"#,
+    );
+    sandbox
+        .run("fuzz --subject ./mycc --seed 101 --cases 2 --compile-timeout 2")
+        .exits(0)
+        .says("did not repeat");
+    assert_eq!(sandbox.read("tries").lines().count(), 3);
+}

@@ -136,3 +136,32 @@ fn the_version_names_the_generators_and_completions_name_the_flags() {
         sandbox.run(&format!("completions {shell}")).exits(0).says("compile-only");
     }
 }
+
+#[test]
+fn a_toolchain_takes_what_it_leaves_out_from_the_one_that_it_is_like() {
+    let sandbox = Sandbox::new();
+    let plan = |other: &str| {
+        let base = "[toolchain.gcc]\nlevels = ['-O1', '-Os']\noptional-flags = ['-g', '--no-such-flag']";
+        sandbox.tiny_generator(&format!("subjects = ['other']\n{base}\n[toolchain.other]\n{other}"));
+        Ran::of(sandbox.command("fuzz --plan").env_remove("DISSENT_LEVELS").output().unwrap())
+    };
+    let inherited = plan("like = 'gcc'").exits(0).says("other does not take --no-such-flag").json();
+    assert_eq!(inherited["subjects"][0]["levels"], json!(["-O1", "-Os"]));
+    assert_eq!(
+        plan("like = 'gcc'\nlevels = ['-O3']").exits(0).json()["subjects"][0]["levels"],
+        json!(["-O3"])
+    );
+    plan("like = 'gc'").exits(2).says("the nearest is `gcc`");
+    plan("like = 'other'").exits(2).says("itself like another");
+}
+
+#[test]
+fn each_case_gets_only_its_share_of_the_levels() {
+    let sandbox = Sandbox::new();
+    sandbox.plant(r#"holds 'a = [0-9]{3};' && echo "$arguments" | grep -o -e '-O.' >>"$here/levels""#);
+    sandbox.tiny_generator("[toolchain.mycc]\ncommand = './mycc'\nlevels-per-case = 1");
+    sandbox.run("fuzz --levels=-O0,-O1,-Os --seed 100 --cases 12").exits(0);
+    let levels = sandbox.read("levels");
+    assert_eq!(levels.lines().count(), 12);
+    assert!(["-O0", "-O1", "-Os"].iter().all(|level| levels.contains(level)), "{levels}");
+}

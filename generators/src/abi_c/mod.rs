@@ -17,7 +17,7 @@ use crate::{Feature, Language, Profile, SharedCase};
 pub const VERSION: u32 = 1;
 
 /// A pair is built once and linked three times, so it pays to make it larger than a single file.
-const HOSTED_SCALE: usize = 4;
+const HOSTED_SCALE: usize = 2;
 
 pub fn generate(profile: &Profile, streams: Streams<'_>) -> SharedCase {
     let dialect = dialect::C::new(profile);

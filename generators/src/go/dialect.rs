@@ -16,12 +16,12 @@ const METHOD_FORMS: FeatureSet = FeatureSet::of(&[Feature::GO_POINTER_METHOD, Fe
 const COMPARISONS: [Feature; 3] =
     [Feature::GO_PARTLY_USED, Feature::GO_EQUALITY, Feature::GO_REFLECT_COMPARE];
 
-/// Features that reach the same code in a compiler by another road.
-const LIKE: [(Feature, Feature); 4] = [
-    (Feature::GO_DEFER, Feature::GO_GO),
-    (Feature::GO_REFLECT_CALL, Feature::GO_MAKE_FUNC),
-    (Feature::GO_ADDRESS_TAKEN, Feature::GO_ESCAPE),
-    (Feature::GO_STACK_GROWTH, Feature::GO_COLLECTION),
+/// Features that reach the same code in a compiler by another road, each pair with the name of what they share.
+const LIKE: [(Feature, Feature, Feature); 4] = [
+    (Feature::GO_DEFER, Feature::GO_GO, Feature::GO_LATER),
+    (Feature::GO_REFLECT_CALL, Feature::GO_MAKE_FUNC, Feature::GO_REFLECTION),
+    (Feature::GO_ADDRESS_TAKEN, Feature::GO_ESCAPE, Feature::GO_BY_POINTER),
+    (Feature::GO_STACK_GROWTH, Feature::GO_COLLECTION, Feature::GO_STACK_SCAN),
 ];
 
 impl Dialect for Go {
@@ -73,7 +73,12 @@ impl Dialect for Go {
     }
 
     fn value_features(&self, signature: &Signature<Type>) -> Vec<FeatureSet> {
-        signature.values.iter().map(|value| value.ty.features()).collect()
+        let of_value = |value: &Value<Type>| {
+            let has = |feature| value.has(feature) || signature.has(feature);
+            let kinds = LIKE.iter().filter(|(one, other, _)| has(*one) || has(*other));
+            value.ty.features() | kinds.map(|(.., kind)| *kind).collect()
+        };
+        signature.values.iter().map(of_value).collect()
     }
 
     fn fillers(&self) -> [Type; 2] {
@@ -116,7 +121,7 @@ impl Dialect for Go {
                 }
             })
         };
-        LIKE.into_iter().flat_map(|(one, other)| [(one, other), (other, one)]).map(exchanged).collect()
+        LIKE.into_iter().flat_map(|(one, other, _)| [(one, other), (other, one)]).map(exchanged).collect()
     }
 }
 

@@ -21,6 +21,11 @@ crate::feature::vocabulary! { crate::feature::GO_BASE;
     GO_STACK_GROWTH "go-stack-growth" Construct Go "stack growth";
     GO_COLLECTION "go-collection" Construct Go "garbage collection";
 
+    GO_LATER "go-later" Construct Go "a deferred or concurrent call";
+    GO_REFLECTION "go-reflection" Construct Go "a call by reflection";
+    GO_BY_POINTER "go-by-pointer" Construct Go "use through a pointer";
+    GO_STACK_SCAN "go-stack-scan" Construct Go "a scan of the stack";
+
     GO_GENERIC "go-generic" Construct Go "a type parameter";
     GO_ADDRESS_TAKEN "go-address-taken" Construct Go "an address taken";
     GO_ESCAPE "go-escape" Construct Go "an escape to the heap";
