@@ -227,7 +227,12 @@ impl Finding {
 
     /// Whether its reproducer should replace the other's.
     pub fn improves_on(&self, other: &Self) -> bool {
-        (!self.evidence.reduced, self.evidence.bytes) < (!other.evidence.reduced, other.evidence.bytes)
+        (self.shortcomings(), self.evidence.bytes) < (other.shortcomings(), other.evidence.bytes)
+    }
+
+    /// What counts against its reproducer before size does.
+    pub fn shortcomings(&self) -> (bool, bool) {
+        (!self.evidence.reduced, self.verdict == Verdict::Flaky)
     }
 
     pub fn total_hits(&self) -> u64 {

@@ -107,7 +107,14 @@ fn rank<'a>(finding: &Finding, reproducer: &'a Reproducer) -> impl Ord + use<'a>
     let programs = [&reproducer.reduced, &reproducer.original].map(|program| {
         (program.files.iter().map(|file| (&file.name, &file.bytes)).collect::<Vec<_>>(), &program.expected)
     });
-    (!evidence.reduced, !evidence.confirmed, evidence.bytes, description.ok(), programs, &reproducer.script)
+    (
+        finding.shortcomings(),
+        !evidence.confirmed,
+        evidence.bytes,
+        description.ok(),
+        programs,
+        &reproducer.script,
+    )
 }
 
 /// The best copy with the history of all. The oldest signature stays the name, as it may have been filed.

@@ -8,6 +8,7 @@ Read each one with `dissent fuzz --case ID --subject COMPILER`: it is our fault 
 
 import argparse
 import os
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -15,37 +16,65 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 DISSENT = Path(__file__).resolve().parents[2] / "target/release/dissent"
+BATCH = 30
 BUILDS = (
     "gcc -O0",
     "gcc -O3",
     "clang-22 -O0",
     "clang-22 -O3",
-    # `__int128` multiplication under UBSan needs compiler-rt.
-    "clang-22 -fsanitize=undefined,address -fno-sanitize-recover=all --rtlib=compiler-rt",
+    # `__int128` multiplication under UBSan needs compiler-rt, and stripping would merge the programs' globals.
+    "clang-22 -fsanitize=undefined,address -fno-sanitize-recover=all --rtlib=compiler-rt "
+    "-fno-sanitize-address-globals-dead-stripping",
     "clang-22 -fsanitize=memory",
 )
 
 
-def disagreement(case: Path, build: str, flags: list[str]) -> str | None:
-    sources = sorted(source.name for source in case.glob("*.c"))
-    for argv in ([*build.split(), *flags, "-w", "-pipe", *sources, "-o", "program"], ["./program"]):
-        try:
-            done = subprocess.run(argv, cwd=case, capture_output=True, timeout=120)
-        except subprocess.TimeoutExpired:
-            return f"{argv[0]} timed out"
-        if done.returncode:
-            lines = done.stderr.decode(errors="replace").splitlines()
-            return next((line for line in lines if "rror" in line or "WARNING" in line), f"status {done.returncode}")
-    return None if done.stdout == (case / "expected.txt").read_bytes() else "wrong output"
+def attempt(argv: list[str], folder: Path) -> bytes | str:
+    """What the command printed, or else what went wrong."""
+    try:
+        done = subprocess.run(argv, cwd=folder, capture_output=True, timeout=300)
+    except subprocess.TimeoutExpired:
+        return f"{argv[0]} timed out"
+    lines = done.stderr.decode(errors="replace").splitlines()
+    complaint = next((line for line in lines if "rror" in line or "WARNING" in line), f"status {done.returncode}")
+    return complaint if done.returncode else done.stdout
 
 
-def check(case: Path, flags: list[str]) -> bool:
-    case_id = min(case.glob("ca*.c")).read_text().split(maxsplit=4)[3]
-    problems = [(build, problem) for build in BUILDS if (problem := disagreement(case, build, flags))]
-    for build, problem in problems:
-        print(f"{case_id}: {' '.join(build.split()[:2])}: {problem}", flush=True)
-    (case / "program").unlink(missing_ok=True)
-    return not problems
+def compile_apart(case: Path, build: list[str]) -> str | None:
+    """Leaves whole.o, whose only global is the program's `main` under a name of its own."""
+    sources, entry = sorted(case.glob("*.c")), f"main_{case.name}"
+    steps = [[*build, "-w", "-pipe", "-c", source.name] for source in sources]
+    steps.append(["ld", "-r", *(f"{source.stem}.o" for source in sources), "-o", "whole.o"])
+    steps.append(["objcopy", f"--redefine-sym=main={entry}", f"--keep-global-symbol={entry}", "whole.o"])
+    return next((result for step in steps if isinstance(result := attempt(step, case), str)), None)
+
+
+def disagreements(cases: list[Path], build: list[str]) -> dict[Path, str]:
+    """A link takes longer than a small program's build, so the programs share one, and run apart."""
+    problems = {case: problem for case in cases if (problem := compile_apart(case, build))}
+    built, home = [case for case in cases if case not in problems], cases[0]
+    branches = "".join(f"int main_{case.name}(void); if (n == {case.name}) return main_{case.name}();" for case in built)
+    chooser = f"long atol(const char *); int main(int c, char **v) {{ long n = atol(v[1]); {branches} return 1; }}"
+    (home / "chooser").write_text(chooser)
+    objects = [case / "whole.o" for case in built]
+    subprocess.run([*build, "-w", *objects, "-xc", "chooser", "-o", "all"], cwd=home, check=True)
+    for case in built:
+        output = attempt(["./all", case.name], home)
+        if output != (case / "expected.txt").read_bytes():
+            problems[case] = output if isinstance(output, str) else "wrong output"
+    return problems
+
+
+def count_agreeing(cases: list[Path]) -> int:
+    failed: set[Path] = set()
+    for build in BUILDS:
+        for case, problem in disagreements(cases, build.split()).items():
+            case_id = min(case.glob("ca*.c")).read_text().split(maxsplit=4)[3]
+            print(f"{case_id}: {' '.join(build.split()[:2])}: {problem}", flush=True)
+            failed.add(case)
+    for case in cases:
+        shutil.rmtree(case)
+    return len(cases) - len(failed)
 
 
 def main() -> None:
@@ -54,7 +83,6 @@ def main() -> None:
     parser.add_argument("--count", default="100")
     parser.add_argument("--seed", default="1")
     parser.add_argument("--kilobytes", default="48")
-    parser.add_argument("--flags", default="", help="for every build, such as a faster linker's")
     parser.add_argument("--jobs", type=int, default=os.cpu_count())
     parser.add_argument("--dissent", type=Path, default=DISSENT)
     args = parser.parse_args()
@@ -65,7 +93,7 @@ def main() -> None:
         cases = sorted(Path(folder, "cases").iterdir(), key=lambda case: int(case.name))
         size = sum(source.stat().st_size for case in cases for source in case.glob("*.c"))
         with ThreadPoolExecutor(args.jobs) as pool:
-            agreed = sum(pool.map(lambda case: check(case, args.flags.split()), cases))
+            agreed = sum(pool.map(count_agreeing, [cases[at : at + BATCH] for at in range(0, len(cases), BATCH)]))
     print(f"{agreed} of {len(cases)} programs ({size / 1e6:.1f} MB) agree with all {len(BUILDS)} builds")
     sys.exit(agreed != len(cases))
 

@@ -50,6 +50,7 @@ const CLASSES: &[FeatureSet] = &[
     set(&[F::ABI_PADDING_WORD]),
     set(&[F::PACKED, F::BIT_FIELD]),
     set(&[F::PRAGMA_PACK, F::BIT_FIELD]),
+    set(&[F::TYPED_BIT_FIELD]),
     set(&[F::PACKED]),
     set(&[F::LONG_DOUBLE, F::ABI_AGGREGATE]),
     set(&[F::ABI_MIXED_WORDS]),
@@ -90,6 +91,11 @@ impl Trigger {
         let class = CLASSES.iter().find(|class| class.is_subset(&all));
         if let Some(class) = class.filter(|_| all.contains(F::ABI_CALL)) {
             return Self::new([*class | set(&[F::ABI_CALL])]);
+        }
+        let has_any = |features: &[F]| !(all & set(features)).is_empty();
+        if has_any(&[F::STRUCT_ARGUMENT, F::STRUCT_RETURN]) && has_any(&[F::PACKED, F::PRAGMA_PACK]) {
+            // The same holds where one compiler builds both sides of the call.
+            return Self::new([set(&[F::CALL, F::PACKED])]);
         }
         let plainer = Self::new(self.combinations().iter().map(without_details));
         if notable(plainer.features()).is_empty() {
@@ -149,6 +155,7 @@ mod tests {
             "abi-call+abi-misaligned+char+abi-argument",
             "abi-call+abi-misaligned+floating+abi-result"
         ));
+        assert!(same("struct-argument+packed temporary-member", "struct-return+pragma-pack+bool"));
         assert!(same("go-zero-size+go-empty-array+go-result", "go-zero-size+go-string+go-argument"));
     }
 

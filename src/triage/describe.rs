@@ -289,7 +289,8 @@ impl Triage<'_> {
         {
             finding.hits = [(String::new(), known.total_hits() + 1)].into();
             let is_better = finding.improves_on(&known)
-                && (!known.evidence.reduced || finding.evidence.bytes * 10 < known.evidence.bytes * 9);
+                && (finding.shortcomings() < known.shortcomings()
+                    || finding.evidence.bytes * 10 < known.evidence.bytes * 9);
             let is_held = |trigger: &Trigger| trigger.is_held_by(reduced.trigger.combinations());
             let teaches = !(known.mutable && known.triggers().any(is_held)) && may_mute(&finding);
             // A miscompile's further trigger may cover other findings, and then it is filed in full.

@@ -45,10 +45,16 @@ impl Triage<'_> {
     pub(super) fn record_with_kin(&self, mut finding: Finding, reproducer: &Reproducer) -> Result<String> {
         let mut kin = self.ledger.stored(self.owner);
         kin.retain(|known| {
-            let are_usable = finding.mutable && known.mutable && !known.is_fixed();
-            let is_own = known.signatures().any(|signature| signature == finding.signature);
-            are_usable && !is_own && (is_a_case_of(known, &finding) || is_reworded(known, &finding))
+            !known.is_fixed() && known.signatures().all(|signature| signature != finding.signature)
         });
+        if let Some(general) = kin.iter().find(|known| is_a_case_of(&finding, known))
+            && finding.evidence.needs_optimizer
+            && self.ledger.open_finding(&finding.signature).is_none()
+        {
+            self.ledger.meet(&general.signature, &finding.last_seen.version, 1);
+            return Ok(general.signature.clone());
+        }
+        kin.retain(|known| is_a_case_of(known, &finding) || is_reworded(known, &finding));
         let (mut recent, older): (Vec<Finding>, Vec<Finding>) =
             kin.into_iter().partition(|known| self.ledger.is_new(&known.signature));
         let own = self.ledger.open_finding(&finding.signature);
@@ -79,7 +85,9 @@ fn is_a_case_of(special: &Finding, general: &Finding) -> bool {
         let is_miscompile = finding.symptom.is_empty() && finding.verdict != Verdict::Disputed;
         is_miscompile.then(|| (finding.evidence.needs_optimizer, finding.evidence.guilty_pass.clone()))
     };
-    manner(general).is_some()
+    (general.mutable || !general.trigger.notable().is_empty())
+        && special.triggers().next().is_some()
+        && manner(general).is_some()
         && manner(special) == manner(general)
         && special.triggers().all(|trigger| general.trigger.covers(trigger))
 }
@@ -87,6 +95,8 @@ fn is_a_case_of(special: &Finding, general: &Finding) -> bool {
 /// Whether a build fails for the same rare combination, though in other words.
 fn is_reworded(known: &Finding, fresh: &Finding) -> bool {
     known.verdict == fresh.verdict
+        && known.mutable
+        && fresh.mutable
         && fresh.verdict == Verdict::RejectsValid
         && fresh.trigger.notable().len() >= TELLING_FEATURES
         && known.triggers().any(|trigger| trigger.essence() == fresh.trigger.essence())

@@ -48,13 +48,16 @@ impl Holder<'_> {
         *self.failure.lock().unwrap_or_else(PoisonError::into_inner) = failure;
     }
 
-    fn test(&self, case: &SharedCase) -> Outcome {
+    /// `is_excused` may let a candidate that printed this hold a known trigger after all.
+    fn test(&self, case: &SharedCase, is_excused: impl Fn(&Known, &str) -> bool) -> Outcome {
         if self.triage.is_out_of_time() {
             return Outcome::Stop;
         }
         let failure = self.failure();
         match self.triage.bench.still_fails_within(&program_of(case), &failure, Patience::Curt) {
-            Ok(Some(trial)) if held_by(case, &self.forbidden).is_empty() => {
+            Ok(Some(trial))
+                if held_by(case, &self.forbidden).iter().all(|known| is_excused(known, &trial.printed())) =>
+            {
                 let printed = trial.printed();
                 // Wrong output is quicker to test for than an endless loop.
                 if failure.trial.timed_out() && !trial.timed_out() {
@@ -142,7 +145,7 @@ impl Triage<'_> {
         holder: &Holder<'_>,
         report: &dyn Fn(Progress<'_, SharedCase>),
     ) -> Result<Option<Trigger>> {
-        let test = |case: &SharedCase| holder.test(case);
+        let test = |case: &SharedCase| holder.test(case, |_, _| false);
         loop {
             let reduction =
                 typed::reduce(best.clone(), &holder.failure().trial.printed(), self.jobs, &test, report);
@@ -154,10 +157,24 @@ impl Triage<'_> {
             let plainer =
                 self.plainest_failure(&program, self.without_needless_flags(&program, failure.clone())?)?;
             if plainer.setting == failure.setting {
-                return Ok(typed::generalise(best, &test));
+                return self.generalise(best, holder);
             }
             holder.hold(plainer);
         }
+    }
+
+    /// A neighbour that holds a known trigger may fail for that reason alone. But if the two share
+    /// a rare feature and go wrong in the very same way, they are taken for one bug.
+    fn generalise(&self, best: &SharedCase, holder: &Holder<'_>) -> Result<Option<Trigger>> {
+        let trial = self.bench.still_fails(&program_of(best), &holder.failure())?;
+        let wrong = trial.map(|trial| trial.printed()).filter(|printed| !printed.is_empty());
+        let notable = Trigger::new(best.sites()).notable();
+        let is_excused = |known: &Known, printed: &str| {
+            wrong.as_deref() == Some(printed)
+                && !known.is_broad()
+                && !(known.trigger.notable() & notable).is_empty()
+        };
+        Ok(typed::generalise(best, &|case| holder.test(case, is_excused)))
     }
 
     /// The failure in the first level and direction that has it, so that one cause is always
