@@ -53,7 +53,8 @@ def disagreements(cases: list[Path], build: list[str]) -> dict[Path, str]:
     """A link takes longer than a small program's build, so the programs share one, and run apart."""
     problems = {case: problem for case in cases if (problem := compile_apart(case, build))}
     built, home = [case for case in cases if case not in problems], cases[0]
-    branches = "".join(f"int main_{case.name}(void); if (n == {case.name}) return main_{case.name}();" for case in built)
+    seeds = [case.name for case in built]
+    branches = "".join(f"int main_{seed}(void); if (n == {seed}) return main_{seed}();" for seed in seeds)
     chooser = f"long atol(const char *); int main(int c, char **v) {{ long n = atol(v[1]); {branches} return 1; }}"
     (home / "chooser").write_text(chooser)
     objects = [case / "whole.o" for case in built]

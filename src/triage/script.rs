@@ -13,7 +13,7 @@ use crate::program::Program;
 use crate::text::shell_line;
 use crate::toolchain::{Build, Step};
 
-const TEMPLATE: &str = include_str!("repro.sh");
+const TEMPLATE: &str = include_str!("repro.sh.jinja");
 
 fn write_file(name: &str, text: &str) -> String {
     format!("printf %s {} >{}", shell_line(&[text]), shell_line(&[name]))
