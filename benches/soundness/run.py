@@ -66,9 +66,9 @@ def disagreements(cases: list[Path], build: list[str]) -> dict[Path, str]:
     return problems
 
 
-def count_agreeing(cases: list[Path]) -> int:
+def count_agreeing(cases: list[Path], builds: list[str]) -> int:
     failed: set[Path] = set()
-    for build in BUILDS:
+    for build in builds:
         for case, problem in disagreements(cases, build.split()).items():
             case_id = min(case.glob("ca*.c")).read_text().split(maxsplit=4)[3]
             print(f"{case_id}: {' '.join(build.split()[:2])}: {problem}", flush=True)
@@ -84,9 +84,13 @@ def main() -> None:
     parser.add_argument("--count", default="100")
     parser.add_argument("--seed", default="1")
     parser.add_argument("--kilobytes", default="48")
+    parser.add_argument("--only", default="", help="the builds whose command holds this text")
     parser.add_argument("--jobs", type=int, default=os.cpu_count())
     parser.add_argument("--dissent", type=Path, default=DISSENT)
     args = parser.parse_args()
+    builds = [build for build in BUILDS if args.only in build]
+    if not builds:
+        parser.error(f"no build holds {args.only}")
 
     with tempfile.TemporaryDirectory() as folder:
         options = [f"--{name}={vars(args)[name]}" for name in ("generator", "count", "seed", "kilobytes")]
@@ -94,8 +98,9 @@ def main() -> None:
         cases = sorted(Path(folder, "cases").iterdir(), key=lambda case: int(case.name))
         size = sum(source.stat().st_size for case in cases for source in case.glob("*.c"))
         with ThreadPoolExecutor(args.jobs) as pool:
-            agreed = sum(pool.map(count_agreeing, [cases[at : at + BATCH] for at in range(0, len(cases), BATCH)]))
-    print(f"{agreed} of {len(cases)} programs ({size / 1e6:.1f} MB) agree with all {len(BUILDS)} builds")
+            batches = [cases[at : at + BATCH] for at in range(0, len(cases), BATCH)]
+            agreed = sum(pool.map(lambda batch: count_agreeing(batch, builds), batches))
+    print(f"{agreed} of {len(cases)} programs ({size / 1e6:.1f} MB) agree with all {len(builds)} builds")
     sys.exit(agreed != len(cases))
 
 

@@ -31,11 +31,11 @@ const ORDINARY: FeatureSet = set(&[
     F::GO_NARROW_INTEGER, F::GO_INT8, F::GO_INT16, F::GO_INT32, F::GO_INT64, F::GO_UNSIGNED,
 ]);
 
-/// Beside two rare features, these too only show what those did.
+/// Beside a rare construct or two rare types, these too only show what those did.
 #[rustfmt::skip]
 const ONLOOKERS: FeatureSet = set(&[
     F::COMPARE, F::ORDER, F::SUBTRACT, F::CONVERSION, F::CAST, F::TRUTH_TEST, F::ASSIGNMENT_VALUE,
-    F::AGGREGATE_COPY, F::IF, F::LOOP,
+    F::AGGREGATE_COPY, F::IF, F::LOOP, F::UNSIGNED,
 ]);
 
 /// A calling convention sorts types into classes. A value that holds one of these is in a class of
@@ -46,6 +46,7 @@ const CLASSES: &[FeatureSet] = &[
     set(&[F::ABI_OVER_ALIGNED]),
     set(&[F::ABI_ZERO_WIDTH]),
     set(&[F::EMPTY_STRUCT]),
+    set(&[F::UNNAMED_BIT_FIELD]),
     set(&[F::ABI_STACK_PADDING]),
     set(&[F::ABI_PADDING_WORD]),
     set(&[F::PACKED, F::BIT_FIELD]),
@@ -103,7 +104,8 @@ impl Trigger {
         }
         // Whether an array is in an aggregate decides its class.
         let carriers = if all.contains(F::ABI_CALL) { CARRIERS - set(&[F::ARRAY]) } else { CARRIERS };
-        let is_rich = notable(plainer.features()).len() > 1;
+        let rare = notable(plainer.features());
+        let is_rich = rare.len() > 1 || rare.iter().any(|feature| feature.kind() == FeatureKind::Construct);
         let carriers = if is_rich { carriers | ONLOOKERS } else { carriers };
         // A comparison of plain values is how a program shows one.
         let sites = plainer.combinations().iter().map(|site| *site - carriers);

@@ -173,7 +173,7 @@ impl<'a> Campaign<'a> {
             let is_stored = stored.iter().any(|finding| finding.cause == crate::triage::probe_cause(feature));
             if !is_stored && let Some(failure) = Failure::of(&setting, toolchain.attempt(&program, &setting)?)
             {
-                let origin = Origin { generator: "probe".to_owned(), ..Origin::default() };
+                let origin = Origin { generator: crate::triage::PROBE.to_owned(), ..Origin::default() };
                 let specimen = Specimen { program, origin, kind: Kind::Probe(feature) };
                 self.enqueue(subject, None, Divergence { specimen, failure, settles: None });
             }

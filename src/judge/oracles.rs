@@ -289,7 +289,8 @@ impl Bench {
                     Some(format!("{} and {} disagree with each other", partner.name(), other.name()));
             }
         }
-        if !is_seconded && opinion.objection.is_none() {
+        // A compiler that disagrees with its own unoptimized build needs no third.
+        if !is_seconded && opinion.objection.is_none() && partner.version != self.subject.version {
             let (subject, partner) = (self.subject.name(), partner.name());
             opinion.notes.push(format!(
                 "{subject} and {partner} disagree, and no third compiler tells which of them follows the ABI."

@@ -96,7 +96,12 @@ impl Triage<'_> {
             }
             _ => String::new(),
         };
-        let parts = [self.owner, symptom.verdict.name(), &symptom.key, &reduced.cause, &distinction];
+        // Beside a message, the rare features are enough, and vary the least from case to case.
+        let notable = reduced.trigger.notable();
+        let is_enough =
+            !symptom.key.is_empty() && !notable.is_empty() && !matches!(specimen.kind, Kind::Probe(_));
+        let cause = if is_enough { Trigger::new([notable]).key() } else { reduced.cause.clone() };
+        let parts = [self.owner, symptom.verdict.name(), &symptom.key, &cause, &distinction];
         self.signature_by_symptom(specimen, symptom).unwrap_or_else(|| Finding::signature_of(&parts))
     }
 
@@ -226,8 +231,11 @@ impl Triage<'_> {
             return Ok(None);
         }
         let subject = self.bench.subject.name();
-        let partner = self.bench.pairing()?.map_or(subject, |pairing| pairing.partner.name());
-        let builder = |side| if foreign_side == Some(side) { partner } else { subject };
+        let partner = match self.bench.pairing()?.map(|pairing| &pairing.partner) {
+            Some(partner) if partner.name() == subject => format!("{subject} {}", partner.plainest_level()),
+            partner => partner.map_or(subject, |partner| partner.name()).to_owned(),
+        };
+        let builder = |side| if foreign_side == Some(side) { partner.as_str() } else { subject };
         Ok(Some(format!("{} calls {}", builder(Side::Caller), builder(Side::Checker))))
     }
 
@@ -246,7 +254,8 @@ impl Triage<'_> {
                     |outcome: &Outcome| outcome.compiler == other.subject.name() && outcome.level == *level;
                 if !evidence.outcomes.iter().any(is_listed) {
                     let mut setting = Setting { level: level.clone(), ..reduced.failure.setting.clone() };
-                    setting.flags.retain(|_| other.subject.family == subject.family);
+                    let pool = &other.subject.spec.optional_flags;
+                    setting.flags.retain(|flag| other.subject.family == subject.family && (pool.is_empty() || pool.contains(flag)));
                     let verdict = other.test_in(&workspace, &setting, Patience::Hasty)?.verdict();
                     outcomes.push(Outcome::of(&other.subject, false, level, verdict));
                 }

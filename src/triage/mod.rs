@@ -75,9 +75,12 @@ impl Specimen {
     }
 }
 
+/// What stands for the generator of a probe.
+pub const PROBE: &str = "probe";
+
 /// What a finding that comes from a feature's probe is keyed by.
 pub fn probe_cause(feature: Feature) -> String {
-    format!("probe {feature}")
+    format!("{PROBE} {feature}")
 }
 
 /// A failure that has not been looked into.

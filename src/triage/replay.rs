@@ -1,14 +1,23 @@
 //! The life cycle of a finding: replaying its programs tells whether it is fixed, or back.
 
 use anyhow::Result;
+use dissent_generators::Feature;
 
 use super::describe::Reduced;
 use super::repeat::{FLAKY_CAUSE, Repetition};
-use super::{Divergence, Kind, Resolution, Specimen, Triage};
+use super::{Divergence, Kind, PROBE, Resolution, Specimen, Triage};
 use crate::console::warn;
 use crate::finding::{Finding, Setting, Verdict};
 use crate::judge::{Failure, Judgement, Opinion, Patience, Symptom, Workspace};
 use crate::program::Program;
+
+/// A young compiler's `long double` changes between releases, and most findings do not rest on it.
+fn outlives_target(finding: &Finding, target: &str) -> bool {
+    let is_shared = |fact: &str| fact.contains("long double") || target.split(", ").any(|own| own == fact);
+    let rests_on_it =
+        finding.verdict.is_at_run_time() && finding.trigger.features().contains(Feature::LONG_DOUBLE);
+    finding.evidence.target.split(", ").all(is_shared) && !rests_on_it
+}
 
 impl Triage<'_> {
     /// How the program fails now: in the finding's own setting, or else at another level.
@@ -45,8 +54,9 @@ impl Triage<'_> {
         let lacks_partner =
             finding.evidence.setting.foreign_side.is_some() && self.bench.pairing()?.is_none();
         let cannot_run = subject.compile_only && finding.verdict.is_at_run_time();
-        let is_other_target = finding.evidence.target != subject.target_text();
-        if finding.verdict == Verdict::Disputed || lacks_partner || cannot_run || is_other_target {
+        let is_same_target = finding.evidence.target == subject.target_text();
+        let is_comparable = is_same_target || outlives_target(finding, &subject.target_text());
+        if finding.verdict == Verdict::Disputed || lacks_partner || cannot_run || !is_comparable {
             return Ok(None);
         }
         let files = match self.ledger.project.store.reproducer(&finding.signature) {
@@ -72,6 +82,7 @@ impl Triage<'_> {
                 specimen.program = files.reduced.clone();
             }
             return match self.fails_now(finding, &specimen.program)? {
+                Some(Some(_)) if !is_same_target => Ok(None),
                 Some(Some(failure)) => Ok(settling(specimen, failure)),
                 Some(None) => self.ledger.withdraw(&finding.signature).map(|()| None),
                 None => Ok(None),
@@ -79,6 +90,16 @@ impl Triage<'_> {
         }
         match self.fails_now(finding, &files.reduced)? {
             None => {}
+            // A probe that is now refused in good order only shows an unsupported feature.
+            Some(Some(failure))
+                if finding.evidence.origin.generator == PROBE
+                    && finding.verdict != Verdict::RejectsValid
+                    && failure.symptom.verdict == Verdict::RejectsValid =>
+            {
+                if !finding.is_fixed() {
+                    self.ledger.mark_fixed(finding, &subject.version)?;
+                }
+            }
             Some(Some(failure))
                 if failure.symptom.key == finding.symptom
                     && !finding.is_fixed()
@@ -88,6 +109,8 @@ impl Triage<'_> {
             }
             Some(Some(failure)) => self.refresh(finding, &original(), files.reduced.clone(), failure)?,
             Some(None) if finding.is_fixed() => {}
+            // The original's output holds only for the target that it was worked out for.
+            Some(None) if !is_same_target => self.ledger.mark_fixed(finding, &subject.version)?,
             Some(None) => match self.fails_now(finding, &files.original)? {
                 None => {}
                 // A large program holds other bugs too, and only a reduction tells which this is.

@@ -1,6 +1,7 @@
 //! Reducing one of our own cases, naming its trigger, and deciding whether to mute that.
 
 use std::cell::{Cell, OnceCell};
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, OnceLock, PoisonError};
 use std::time::{Duration, Instant};
 
@@ -22,6 +23,10 @@ const CHECKPOINT_EVERY: Duration = Duration::from_secs(5);
 /// Muting may cost the programs at most this share of their weight.
 const MOST_LOST: f64 = 0.3;
 const SAMPLES: u64 = 6;
+/// A failure that rests on the state of the compiler's heap needs all of a program. While others
+/// wait, a reduction is given up if so many tests have not halved a program of this many bytes.
+const FRUITLESS_TESTS: usize = 300;
+const LARGE: usize = 16 << 10;
 const SAMPLE_KILOBYTES: u16 = 12;
 /// After this many full reductions, an optimizer's bug is common enough to mute.
 const COMMON_HITS: u64 = 3;
@@ -37,6 +42,7 @@ struct Holder<'a> {
     /// A candidate that gains one of these would fail for a known reason.
     forbidden: Vec<Known>,
     error: OnceLock<anyhow::Error>,
+    is_stuck: AtomicBool,
 }
 
 impl Holder<'_> {
@@ -50,7 +56,7 @@ impl Holder<'_> {
 
     /// `is_excused` may let a candidate that printed this hold a known trigger after all.
     fn test(&self, case: &SharedCase, is_excused: impl Fn(&Known, &str) -> bool) -> Outcome {
-        if self.triage.is_out_of_time() {
+        if self.triage.is_out_of_time() || self.is_stuck.load(Ordering::Relaxed) {
             return Outcome::Stop;
         }
         let failure = self.failure();
@@ -96,11 +102,23 @@ impl Triage<'_> {
         let held = held_by(case, &known);
         let forbidden =
             known.into_iter().filter(|known| held.iter().all(|held| held.trigger != known.trigger)).collect();
-        let holder =
-            Holder { triage: self, failure: Mutex::new(failure.clone()), forbidden, error: OnceLock::new() };
+        let holder = Holder {
+            triage: self,
+            failure: Mutex::new(failure.clone()),
+            forbidden,
+            error: OnceLock::new(),
+            is_stuck: AtomicBool::new(false),
+        };
         let unreduced = |best: &SharedCase| self.unreduced(specimen, program_of(best), &failure);
         let (started, saved) = (Instant::now(), Cell::new(None));
+        let last_halved = Cell::new((0, specimen.program.size()));
         let checkpoint = |progress: Progress<'_, SharedCase>| {
+            let (tests, size) = last_halved.get();
+            if self.is_pressed && size > LARGE && progress.tests >= tests + FRUITLESS_TESTS {
+                let now = program_of(progress.best).size();
+                holder.is_stuck.store(now > LARGE && now * 2 > size, Ordering::Relaxed);
+                last_halved.set((progress.tests, now));
+            }
             if saved.get().unwrap_or(started).elapsed() > CHECKPOINT_EVERY
                 && confirm(&program_of(progress.best))
             {
@@ -115,8 +133,15 @@ impl Triage<'_> {
             let trigger = trigger.ok_or(Stopped::OutOfTime)?;
             self.conclude_typed(specimen, recipe, &best, holder.failure(), trigger, &held)
         });
+        let is_stuck = holder.is_stuck.into_inner() && holder.error.get().is_none();
         let result = holder.error.into_inner().map_or(result, Err);
         let (provisional, files) = unreduced(&best)?;
+        let is_news =
+            || !self.ledger.has_seen(self.owner, &failure.symptom) || failure.symptom.key.is_empty();
+        let result = match is_stuck && !(is_news() && confirm(&files.reduced)) {
+            true => Ok(Resolution::Dismissed("a failure would not shrink".to_owned())),
+            false => result,
+        };
         match result {
             Err(error) if error.is::<Stopped>() && confirm(&files.reduced) => {
                 self.ledger.record(provisional.clone(), &files)?;

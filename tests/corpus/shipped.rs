@@ -26,3 +26,16 @@ fn the_native_compilers_fail_where_expected() {
 fn cc65_fails_where_expected() {
     assert!(expected_failures("corpus/cc65", "targets/6502") >= 9);
 }
+
+#[test]
+fn the_table_of_known_bugs_links_every_case() {
+    let findings = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("findings");
+    let table = std::fs::read_to_string(findings.join("README.md")).unwrap();
+    let cases: Vec<_> =
+        walkdir::WalkDir::new(findings.join("known")).min_depth(2).max_depth(2).into_iter().collect();
+    assert_eq!(table.matches("](known/").count(), cases.len());
+    for case in cases {
+        let link = format!("]({})", case.unwrap().path().strip_prefix(&findings).unwrap().display());
+        assert!(table.contains(&link), "{link}");
+    }
+}

@@ -50,3 +50,23 @@ fn its_findings_are_replayed_and_then_fixed() {
     let fixed = sandbox.run("findings recheck --subject tcc=gcc --reference clang-22 --json").exits(0);
     assert_eq!(fixed.json()["fixed"].as_array().unwrap().len(), 3);
 }
+
+#[test]
+#[cfg(target_arch = "x86_64")]
+fn a_new_long_double_stops_no_replay_but_another_char_does() {
+    let fixed_with = |flag: &str| {
+        let sandbox = Sandbox::new();
+        assert!(
+            Command::new("cp")
+                .args(["-R", FIXTURE])
+                .arg(sandbox.path("findings"))
+                .status()
+                .unwrap()
+                .success()
+        );
+        let ran = sandbox.run(&format!("findings recheck --subject 'tcc=gcc {flag}' --json"));
+        ran.json()["fixed"].as_array().unwrap().len()
+    };
+    assert_eq!(fixed_with("-mlong-double-64"), 3);
+    assert_eq!(fixed_with("-funsigned-char"), 0);
+}

@@ -1,0 +1,20 @@
+/* NOTE: wrong code: a bit-field, unsigned
+ * NOTE: finding d742c9372dc8, in build fdf35780
+ * REQUIRES: 32-bit-int, 64-bit-long, 64-bit-pointers, signed-char, little-endian
+ * REQUIRES: bit-field
+ * STDOUT: 000 ffffffffffffffff
+ * XFAIL: subject=chibicc -- line 1 of the output is `000 00000000ffffffff`, and should be `000 ffffffffffffffff`
+ */
+int printf(const char *, ...);
+static unsigned long sum;
+static void mix(unsigned long value) { sum = (sum ^ sum >> 23) * 31 + value; }
+static void report(int unit) { printf("%03x %016lx\n", unit, sum); sum = 0; }
+struct S1 { unsigned a : 1; };
+void f1(void) {
+    struct S1 a = { 0 };
+    mix(-1 + a.a);
+}
+int main(void) {
+    f1(); report(0);
+    return 0;
+}

@@ -1,0 +1,13 @@
+/* NOTE: wrong code: division, ordering, `!` on infinity or NaN, at -O0 and -O
+ * NOTE: finding 15e87206ae48, in Portable C Compiler 1.2.0.DEVEL 20220331 for x86_64-pc-linux-gnu
+ * REQUIRES: 32-bit-int, 64-bit-long, 64-bit-pointers, signed-char, little-endian
+ * REQUIRES: floating, non-finite
+ * STDOUT: 1
+ * XFAIL: subject=pcc -- line 1 of the output is `0`, and should be `1`
+ */
+int printf(const char *, ...);
+int main(void) {
+    int a = 0;
+    printf("%d\n", !(0.0 / a < 0));
+    return 0;
+}
