@@ -135,6 +135,8 @@ fn announced_crash(text: &str) -> Option<(String, String)> {
     ));
     let message = captured(general, text).filter(|_| !pattern!(r"(?i)static.assert").is_match(text))?;
     let message = message.lines().next().unwrap_or(message);
+    let is_only_a_place = pattern!(r"^\S+, line [0-9]+$").is_match(message);
+    let message = if is_only_a_place { "internal compiler error" } else { message };
     Some((shape(message), message.to_owned()))
 }
 

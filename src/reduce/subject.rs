@@ -36,9 +36,9 @@ pub fn diagnose(bench: &Bench, program: &Program, base: &Setting) -> Result<Diag
         Verdict::Crash | Verdict::Hang | Verdict::RejectsValid => Validity::Links,
         _ => Validity::Runs,
     };
-    if !matches!(failure.symptom.verdict, Verdict::Crash | Verdict::Hang) {
-        let Opinion { objection, .. } =
-            bench.consult(&program, &failure.setting, &failure.symptom, is_evaluated)?;
+    // The references judge a generated program once it is small, when no other bug is left in it.
+    if !is_evaluated && !matches!(failure.symptom.verdict, Verdict::Crash | Verdict::Hang) {
+        let Opinion { objection, .. } = bench.consult(&program, &failure.setting, &failure.symptom, false)?;
         if let Some(objection) = objection {
             return Ok(Diagnosis::Nothing(format!("{}, but {objection}", describe(bench, &failure))));
         }

@@ -255,7 +255,9 @@ impl Triage<'_> {
                 if !evidence.outcomes.iter().any(is_listed) {
                     let mut setting = Setting { level: level.clone(), ..reduced.failure.setting.clone() };
                     let pool = &other.subject.spec.optional_flags;
-                    setting.flags.retain(|flag| other.subject.family == subject.family && (pool.is_empty() || pool.contains(flag)));
+                    setting.flags.retain(|flag| {
+                        other.subject.family == subject.family && (pool.is_empty() || pool.contains(flag))
+                    });
                     let verdict = other.test_in(&workspace, &setting, Patience::Hasty)?.verdict();
                     outcomes.push(Outcome::of(&other.subject, false, level, verdict));
                 }

@@ -86,3 +86,10 @@ fn details_in_parentheses_stay_out_of_a_key_and_addresses_out_of_a_title() {
     let crash = read("case.c, line 3: compiler error: bad node 0x556660024ad0 op =");
     assert_eq!(crash.summary, "bad node 0x… op =");
 }
+
+#[test]
+fn a_crash_that_names_only_a_place_is_keyed_without_it() {
+    let [one, other] = ["case.c, line 3", "caller.c, line 90"]
+        .map(|place| read(&format!("internal compiler error: {place}\n")));
+    assert_eq!((one.key, one.summary), (other.key, "internal compiler error".to_owned()));
+}
