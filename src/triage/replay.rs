@@ -88,18 +88,14 @@ impl Triage<'_> {
                 None => Ok(None),
             };
         }
-        match self.fails_now(finding, &files.reduced)? {
+        // A probe that is now refused in good order only shows an unsupported feature.
+        let counts = |failure: &Failure| {
+            finding.evidence.origin.generator != PROBE
+                || finding.verdict == Verdict::RejectsValid
+                || failure.symptom.verdict != Verdict::RejectsValid
+        };
+        match self.fails_now(finding, &files.reduced)?.map(|failure| failure.filter(counts)) {
             None => {}
-            // A probe that is now refused in good order only shows an unsupported feature.
-            Some(Some(failure))
-                if finding.evidence.origin.generator == PROBE
-                    && finding.verdict != Verdict::RejectsValid
-                    && failure.symptom.verdict == Verdict::RejectsValid =>
-            {
-                if !finding.is_fixed() {
-                    self.ledger.mark_fixed(finding, &subject.version)?;
-                }
-            }
             Some(Some(failure))
                 if failure.symptom.key == finding.symptom
                     && !finding.is_fixed()
