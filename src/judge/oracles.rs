@@ -290,7 +290,7 @@ impl Bench {
             }
         }
         // A compiler that disagrees with its own unoptimized build needs no third.
-        if !is_seconded && opinion.objection.is_none() && partner.version != self.subject.version {
+        if !is_seconded && opinion.objection.is_none() && partner.spec.command != self.subject.spec.command {
             let (subject, partner) = (self.subject.name(), partner.name());
             opinion.notes.push(format!(
                 "{subject} and {partner} disagree, and no third compiler tells which of them follows the ABI."
