@@ -158,7 +158,9 @@ pub fn adopt_orphans() -> io::Result<()> {
 /// spares up to `n` of them, since a compiler cache may be one; `None` ends every child we have.
 pub fn end_orphans(spared: Option<usize>) {
     let ours = rustix::process::getpid().as_raw_pid().to_string();
-    let our_session = rustix::process::getsid(None).ok();
+    // Not rustix's: it takes the id for positive, but a session led from outside a container has 0.
+    // SAFETY: `getsid` only reads a number.
+    let session_of = |pid| unsafe { libc::getsid(pid) };
     let has_children = || {
         use rustix::process::{WaitId, WaitIdOptions, waitid};
         waitid(WaitId::All, WaitIdOptions::EXITED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT).is_ok()
@@ -168,8 +170,7 @@ pub fn end_orphans(spared: Option<usize>) {
         let pid = Pid::from_raw(entry.file_name().to_str()?.parse().ok()?)?;
         let stat = fs::read(entry.path().join("stat")).ok()?;
         let is_ours = String::from_utf8_lossy(&stat).rsplit_once(") ")?.1.split(' ').nth(1)? == ours;
-        (is_ours && (spared.is_none() || rustix::process::getsid(Some(pid)).ok() != our_session))
-            .then_some(pid)
+        (is_ours && (spared.is_none() || session_of(pid.as_raw_pid()) != session_of(0))).then_some(pid)
     };
     while has_children() {
         let orphans: Vec<Pid> = fs::read_dir("/proc").into_iter().flatten().filter_map(orphan).collect();
