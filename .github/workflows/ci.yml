@@ -16,7 +16,10 @@ jobs:
   check:
     runs-on: ubuntu-24.04
     # The tests and the corpus expect the compilers of Debian 12.
-    container: rust:1-bookworm
+    container:
+      image: rust:1-bookworm
+      # Some tests mount disks in namespaces of their own, which Docker forbids by default.
+      options: --privileged
     timeout-minutes: 60
     steps:
       - uses: actions/checkout@v6

@@ -201,7 +201,12 @@ impl<'a> Campaign<'a> {
             };
             let result = catch_unwind(AssertUnwindSafe(|| match task {
                 Task::Fuzz(seed) => self.fuzz(seed).map(|()| false),
-                Task::Triage(waiting) => self.look_into(*waiting),
+                Task::Triage(waiting) => self.look_into(*waiting).map_err(|error| match what.is_empty() {
+                    true => error,
+                    false => {
+                        error.context(format!("a failure is not stored; `--case {what}` shows it again"))
+                    }
+                }),
             }));
             locked(&self.schedule).finish(worker, started.elapsed(), matches!(result, Ok(Ok(true))));
             let result = result.unwrap_or_else(|_| {

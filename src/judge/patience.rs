@@ -88,8 +88,9 @@ impl Patience {
             return Ok((output, true));
         }
         let busy_share = output.cpu.div_duration_f64(output.elapsed);
-        let was_asleep =
-            |output: &Output| output.cpu.div_duration_f64(output.elapsed) < available_share() / 5.0;
+        let was_asleep = |output: &Output| {
+            !output.was_busy && output.cpu.div_duration_f64(output.elapsed) < available_share() / 5.0
+        };
         let factor = if was_asleep(&output) { 2.0 } else { (2.0 / busy_share).min(12.0) };
         let output = longer(factor).run_alone()?;
         let is_conclusive = had_its_time(&output) || was_asleep(&output);

@@ -303,14 +303,13 @@ impl<'a> Workspace<'a> {
             })?;
             if !output.succeeded() {
                 let text = output.text();
-                self.folder.ensure_room()?;
                 anyhow::ensure!(
                     !text.contains("No space left on device"),
                     "the disk is full: {}",
                     clipped(&text, 400)
                 );
                 steps.truncate(at + 1);
-                let judgement = judged(Symptom::of_build(output.ending, &text), is_conclusive);
+                let judgement = self.judged(Symptom::of_build(output.ending, &text), is_conclusive)?;
                 return Ok(Trial { judgement, steps, run: None, output });
             }
             toolchain.pace.record(self.program.size(), &output);
@@ -319,7 +318,7 @@ impl<'a> Workspace<'a> {
         let judgement = match product.exists() {
             true => Judgement::Passed,
             false => {
-                Judgement::Failed(Symptom::new(Verdict::RejectsValid, NO_OUTPUT, "it wrote no output file"))
+                self.judged(Symptom::new(Verdict::RejectsValid, NO_OUTPUT, "it wrote no output file"), true)?
             }
         };
         Ok(Trial { judgement, steps, run: None, output: last.context("the build has no command")? })
@@ -370,7 +369,7 @@ impl<'a> Workspace<'a> {
             }
             let judgement = self
                 .fault_of(&output, setting)
-                .map_or(Judgement::Passed, |symptom| judged(symptom, is_conclusive));
+                .map_or(Ok(Judgement::Passed), |symptom| self.judged(symptom, is_conclusive))?;
             if judgement != Judgement::Passed || runs_left == 0 {
                 return Ok(Trial { judgement, steps: built.steps, run: Some(step), output });
             }
@@ -404,15 +403,17 @@ impl<'a> Workspace<'a> {
         }
         Ok((output, is_conclusive))
     }
-}
 
-fn judged(symptom: Symptom, is_conclusive: bool) -> Judgement {
-    if symptom.lacks_room() {
-        Judgement::Unknown("the program does not fit the target's memory")
-    } else if is_conclusive {
-        Judgement::Failed(symptom)
-    } else {
-        Judgement::Unknown("the machine is too loaded to tell a hang")
+    fn judged(&self, symptom: Symptom, is_conclusive: bool) -> Result<Judgement> {
+        // Some compilers do not notice that a write failed, and leave a broken program.
+        self.folder.ensure_room()?;
+        Ok(if symptom.lacks_room() {
+            Judgement::Unknown("the program does not fit the target's memory")
+        } else if is_conclusive {
+            Judgement::Failed(symptom)
+        } else {
+            Judgement::Unknown("the machine is too loaded to tell a hang")
+        })
     }
 }
 

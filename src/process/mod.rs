@@ -1,9 +1,23 @@
 //! Running a child within limits, and ending everything that it started.
 
+#[cfg(target_os = "linux")]
+mod orphans;
 mod scratch;
 #[cfg_attr(not(target_os = "linux"), path = "spawn_portable.rs")]
 mod spawn;
 mod stop;
+#[cfg(target_os = "linux")]
+mod tasks;
+
+/// Only Linux can adopt orphans.
+#[cfg(not(target_os = "linux"))]
+mod orphans {
+    pub fn adopt_orphans() -> std::io::Result<()> {
+        Ok(())
+    }
+
+    pub fn end_orphans(_spared: Option<usize>) {}
+}
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
@@ -20,8 +34,8 @@ use anyhow::{Context, Result};
 use rustix::event::{PollFd, PollFlags, Timespec};
 use rustix::io::Errno;
 
+pub use orphans::{adopt_orphans, end_orphans};
 pub use scratch::{Folder, keep_scratch, remove_scratch};
-pub use spawn::{adopt_orphans, end_orphans};
 pub use stop::{Stopped, check_stop, is_interrupted, stop_at, watch_signals};
 
 pub const MEGABYTE: u64 = 1 << 20;
@@ -81,6 +95,8 @@ pub struct Output {
     pub elapsed: Duration,
     /// Of the child and all that it started.
     pub cpu: Duration,
+    /// Whether it timed out with work to do, running or waiting for a processor or a disk.
+    pub was_busy: bool,
 }
 
 impl Output {
@@ -196,6 +212,7 @@ impl Command {
         let child = spawn::Child::start(&program, self, stdout_end, stderr_end).with_context(cannot_start)?;
         let mut streams = [stdout, stderr].map(|pipe| Stream { pipe, bytes: Vec::new(), is_open: true });
         let cut = self.watch(&child, &mut streams, started);
+        let was_busy = matches!(cut, Ok(Some(Ending::TimedOut))) && child.is_busy();
         let (status, cpu) = end_group(child.id());
         let ending = match (cut?, status.context("lost track of a child")?) {
             (Some(ending), _) => ending,
@@ -204,7 +221,7 @@ impl Command {
             }
         };
         let [stdout, stderr] = streams.map(|stream| stream.bytes);
-        Ok(Output { ending, stdout, stderr, elapsed: started.elapsed(), cpu })
+        Ok(Output { ending, stdout, stderr, elapsed: started.elapsed(), cpu, was_busy })
     }
 
     /// Drains both streams until the child exits, or says why it must be cut short.

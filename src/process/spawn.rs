@@ -6,7 +6,7 @@
 
 use std::convert::Infallible;
 use std::ffi::{CString, OsStr, c_char, c_int, c_void};
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::{self, PipeWriter};
 use std::mem::MaybeUninit;
 use std::os::fd::{AsFd, AsRawFd, BorrowedFd, OwnedFd};
@@ -14,8 +14,9 @@ use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
 use std::time::Duration;
 
-use rustix::process::{Pid, PidfdFlags, Signal, WaitOptions};
+use rustix::process::{Pid, PidfdFlags};
 
+use super::tasks::tasks_in;
 use super::{Command, Limits, cores, end_group};
 
 const STACK_WORDS: usize = 4096;
@@ -141,45 +142,18 @@ impl Child {
         }
         Duration::new(time.tv_sec as u64, time.tv_nsec as u32)
     }
+
+    /// Whether any thread in its group is running, or waiting for a processor or a disk.
+    pub fn is_busy(&self) -> bool {
+        let group = tasks_in(Path::new("/proc")).filter(|process| process.group == self.id);
+        let mut threads =
+            group.flat_map(|process| tasks_in(Path::new(&format!("/proc/{}/task", process.id))));
+        threads.any(|thread| matches!(thread.state, 'R' | 'D'))
+    }
 }
 
 impl AsFd for Child {
     fn as_fd(&self) -> BorrowedFd<'_> {
         self.exit.as_fd()
-    }
-}
-
-/// Makes us the parent of whatever our children leave behind, so that we can end it.
-pub fn adopt_orphans() -> io::Result<()> {
-    Ok(rustix::process::set_child_subreaper(Some(rustix::process::getpid()))?)
-}
-
-/// Ends the daemons that our children left. With `Some(n)` it is safe while children run, and
-/// spares up to `n` of them, since a compiler cache may be one; `None` ends every child we have.
-pub fn end_orphans(spared: Option<usize>) {
-    let ours = rustix::process::getpid().as_raw_pid().to_string();
-    // Not rustix's: it takes the id for positive, but a session led from outside a container has 0.
-    // SAFETY: `getsid` only reads a number.
-    let session_of = |pid| unsafe { libc::getsid(pid) };
-    let has_children = || {
-        use rustix::process::{WaitId, WaitIdOptions, waitid};
-        waitid(WaitId::All, WaitIdOptions::EXITED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT).is_ok()
-    };
-    let orphan = |entry: io::Result<fs::DirEntry>| {
-        let entry = entry.ok()?;
-        let pid = Pid::from_raw(entry.file_name().to_str()?.parse().ok()?)?;
-        let stat = fs::read(entry.path().join("stat")).ok()?;
-        let is_ours = String::from_utf8_lossy(&stat).rsplit_once(") ")?.1.split(' ').nth(1)? == ours;
-        (is_ours && (spared.is_none() || session_of(pid.as_raw_pid()) != session_of(0))).then_some(pid)
-    };
-    while has_children() {
-        let orphans: Vec<Pid> = fs::read_dir("/proc").into_iter().flatten().filter_map(orphan).collect();
-        if orphans.len() <= spared.unwrap_or(0) {
-            return;
-        }
-        for pid in orphans {
-            let _ = rustix::process::kill_process(pid, Signal::KILL);
-            let _ = rustix::process::waitpid(Some(pid), WaitOptions::empty());
-        }
     }
 }

@@ -1,4 +1,4 @@
-//! Starting a child on systems other than Linux, which cannot adopt orphans.
+//! Starting a child on systems other than Linux.
 
 use std::io::{self, PipeReader, PipeWriter};
 use std::os::fd::{AsFd, BorrowedFd};
@@ -55,6 +55,11 @@ impl Child {
     pub fn cpu_time(&self) -> Duration {
         self.started.elapsed()
     }
+
+    /// There is no `/proc` to tell.
+    pub fn is_busy(&self) -> bool {
+        false
+    }
 }
 
 impl AsFd for Child {
@@ -62,9 +67,3 @@ impl AsFd for Child {
         self.exit.as_fd()
     }
 }
-
-pub fn adopt_orphans() -> io::Result<()> {
-    Ok(())
-}
-
-pub fn end_orphans(_spared: Option<usize>) {}

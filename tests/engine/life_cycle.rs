@@ -82,11 +82,10 @@ fn kills_at_any_moment_leave_a_store_that_opens_and_scratch_that_the_next_run_cl
     // Each number is a crash of its own, so that the store is written all the time.
     let site = "$(grep -ho 'a = [0-9]*' $sources | tr -cd 0-9 | tr 0-9 a-j)";
     sandbox.plant(&panics_in(&format!("fold_{site}")));
-    let kills: u64 = std::env::var("KILLS").map_or(12, |kills| kills.parse().unwrap());
-    for kill in 0..kills {
+    for kill in 0..100 {
         let mut campaign =
             sandbox.command(&format!("fuzz --subject ./mycc --seed {kill}000")).spawn().unwrap();
-        std::thread::sleep(std::time::Duration::from_millis(kill * 389 % 1000));
+        std::thread::sleep(std::time::Duration::from_millis(kill * 389 % 700));
         campaign.kill().unwrap();
         campaign.wait().unwrap();
         let listing = dissent::store::Store::at(sandbox.path("findings")).list().unwrap();

@@ -5,6 +5,7 @@ mod compile_only;
 mod guilty;
 mod hard_use;
 mod life_cycle;
+mod machines;
 mod planted;
 mod sandbox;
 mod settings;
