@@ -2,7 +2,8 @@
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use super::text::{Piece, Span, Splice, Text};
+use super::splice::{Piece, Splice};
+use super::text::{Span, Text};
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Edit {

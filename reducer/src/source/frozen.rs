@@ -2,6 +2,7 @@
 //! warning or sanitizer would tell that the edit had broken it.
 
 use super::edit::Edit;
+use super::lexer::Kind;
 use super::symbols::{Role, Symbols, declaration, declarator};
 use super::syntax::Node;
 use super::text::Span;
@@ -23,7 +24,7 @@ impl Frozen {
             external.flat_map(|function| function.declarations()).filter_map(declaration).map(Node::span),
         );
         spans.extend(array_bounds(symbols));
-        if super::boundaries(text) > 0 {
+        if text.tokens.iter().any(|token| token.kind == Kind::Boundary) {
             spans.extend(interfaces(symbols));
         }
         spans.sort_by_key(|span| (span.start, std::cmp::Reverse(span.end)));

@@ -1,8 +1,10 @@
 //! Lays tokens out for reading. It needs no parse, so broken programs come out tidy too.
 
 use super::Dialect;
+use super::draft::{Draft, Ids};
 use super::lexer::{Kind, is_statement_word, is_type_word};
-use super::text::{Text, would_fuse};
+use super::splice::would_fuse;
+use super::text::Text;
 
 const WIDTH: usize = 100;
 /// Deeper code is indented no further, or the output would grow with the square of the depth.
@@ -16,13 +18,13 @@ enum Space {
     BlankLine,
 }
 
-pub(super) fn formatted(text: &Text) -> Text {
+pub(super) fn formatted(text: &Text) -> Draft {
     let mut bytes = Vec::with_capacity(text.bytes.len());
-    let mut tokens = text.tokens.clone();
+    let mut ids = Ids::default();
     let mut layout =
         Layout { text, open: Vec::new(), blocks: 0, closed: None, after_prefix: false, choices: 0 };
     let mut line_start = 0;
-    for (at, token) in tokens.iter_mut().enumerate() {
+    for (at, token) in text.tokens.iter().enumerate() {
         let spelling = text.slice(at..at + 1);
         let (mut space, mut depth) = layout.place(at);
         if space == Space::None
@@ -36,8 +38,7 @@ pub(super) fn formatted(text: &Text) -> Text {
         if space == Space::One && may_wrap && bytes.len() - line_start + spelling.len() >= WIDTH {
             (space, depth) = (Space::Line, depth + 2);
         }
-        token.starts_line = at == 0 || matches!(space, Space::Line | Space::BlankLine);
-        if at > 0 && token.starts_line {
+        if at > 0 && matches!(space, Space::Line | Space::BlankLine) {
             bytes.extend(if space == Space::Line { &b"\n"[..] } else { b"\n\n" });
             line_start = bytes.len();
             let unit: &[u8] = if text.dialect == Dialect::Go { b"\t" } else { b"  " };
@@ -45,12 +46,11 @@ pub(super) fn formatted(text: &Text) -> Text {
         } else if at > 0 && space == Space::One {
             bytes.push(b' ');
         }
-        token.start = bytes.len() as u32;
+        ids.keep(bytes.len() as u32, &[*token]);
         bytes.extend(spelling);
-        token.end = bytes.len() as u32;
     }
-    bytes.extend((!tokens.is_empty()).then_some(b'\n'));
-    Text { bytes, tokens, dialect: text.dialect, next_id: text.next_id }
+    bytes.extend((!text.tokens.is_empty()).then_some(b'\n'));
+    Draft::derived(text, bytes, ids)
 }
 
 #[derive(Clone, Copy, PartialEq)]

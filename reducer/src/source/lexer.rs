@@ -41,27 +41,19 @@ pub(super) fn is_word_byte(byte: u8) -> bool {
     byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'$' | 0x80..)
 }
 
-pub(super) fn lex(bytes: &[u8], dialect: Dialect) -> Vec<Token> {
-    let mut tokens = Vec::new();
+pub(super) fn lex(bytes: &[u8], dialect: Dialect, mut take: impl FnMut(Token)) {
     let mut at = 0;
     loop {
         let boundary = memchr::memmem::find(&bytes[at..], BOUNDARY).map(|offset| at + offset);
-        lex_file(&bytes[..boundary.unwrap_or(bytes.len())], at, dialect, &mut tokens);
-        let Some(start) = boundary else { return tokens };
+        lex_file(&bytes[..boundary.unwrap_or(bytes.len())], at, dialect, &mut take);
+        let Some(start) = boundary else { return };
         at = start + BOUNDARY.len();
         let (start, end) = (start as u32, at as u32);
-        tokens.push(Token {
-            start,
-            end,
-            id: 0,
-            kind: Kind::Boundary,
-            starts_line: true,
-            in_directive: false,
-        });
+        take(Token { start, end, id: 0, kind: Kind::Boundary, starts_line: true, in_directive: false });
     }
 }
 
-fn lex_file(bytes: &[u8], mut at: usize, dialect: Dialect, tokens: &mut Vec<Token>) {
+fn lex_file(bytes: &[u8], mut at: usize, dialect: Dialect, take: &mut impl FnMut(Token)) {
     let (mut starts_line, mut in_directive) = (true, false);
     while at < bytes.len() {
         let rest = &bytes[at..];
@@ -82,14 +74,7 @@ fn lex_file(bytes: &[u8], mut at: usize, dialect: Dialect, tokens: &mut Vec<Toke
         }
         in_directive |= starts_line && rest[0] == b'#' && dialect == Dialect::C;
         let (kind, len) = measure(rest, dialect);
-        tokens.push(Token {
-            start: at as u32,
-            end: (at + len) as u32,
-            id: 0,
-            kind,
-            starts_line,
-            in_directive,
-        });
+        take(Token { start: at as u32, end: (at + len) as u32, id: 0, kind, starts_line, in_directive });
         starts_line = false;
         at += len;
     }

@@ -1,5 +1,6 @@
 //! Reduction of source files that we did not generate.
 
+mod draft;
 mod edit;
 mod features;
 mod frozen;
@@ -9,10 +10,12 @@ mod lexer;
 mod outline;
 mod passes;
 mod plans;
+mod splice;
 mod symbols;
 mod syntax;
 mod text;
 
+use std::ops::Range;
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
@@ -20,13 +23,15 @@ use blake3::Hash;
 use dissent_generators::Pass;
 
 use crate::{Edits, Reducible};
+use draft::Draft;
 pub use features::trigger;
 use frozen::Frozen;
-use lexer::{BOUNDARY, Kind};
+use lexer::{BOUNDARY, Kind, lex};
 use outline::Outline;
+use splice::Splice;
 use symbols::Symbols;
 use syntax::Tree;
-use text::{Splice, Text};
+use text::Text;
 
 /// The most bytes that the files of one program may hold together.
 pub const LARGEST_PROGRAM: usize = 256 << 20;
@@ -81,11 +86,15 @@ pub struct SourceFiles(Arc<State>);
 
 struct State {
     options: Arc<Options>,
-    text: Arc<Text>,
+    draft: Draft,
     /// Once the formatted program has proved interesting, every candidate is formatted.
     is_formatted: bool,
     expanded_headers: Vec<String>,
+    tokens: usize,
     spelling_cost: usize,
+    /// The bytes of the marks between the files.
+    boundaries: Vec<Range<usize>>,
+    text: OnceLock<Arc<Text>>,
     outline: OnceLock<Outline>,
     symbols: OnceLock<Symbols>,
     frozen: OnceLock<Frozen>,
@@ -98,25 +107,36 @@ impl SourceFiles {
         if files.iter().map(|file| file.len()).sum::<usize>() > LARGEST_PROGRAM {
             return Err(SourceError::TooLarge);
         }
-        let text = Text::new(files.join(separator().as_slice()), options.dialect);
-        if boundaries(&text) != files.len().saturating_sub(1) {
+        let draft = Draft::new(files.join(separator().as_slice()), options.dialect);
+        let program = Self::assemble(Arc::new(options), draft, false, Vec::new());
+        if program.0.boundaries.len() != files.len().saturating_sub(1) {
             return Err(SourceError::HoldsBoundary);
         }
-        Ok(Self::assemble(Arc::new(options), text, false, Vec::new()))
+        Ok(program)
     }
 
     fn assemble(
         options: Arc<Options>,
-        text: Text,
+        draft: Draft,
         is_formatted: bool,
         expanded_headers: Vec<String>,
     ) -> Self {
+        let (mut tokens, mut cost, mut boundaries) = (0, 0, Vec::new());
+        lex(&draft.bytes, draft.dialect, |token| {
+            let bytes = token.start as usize..token.end as usize;
+            tokens += 1;
+            cost += spelling_cost(&draft.bytes[bytes.clone()]);
+            boundaries.extend((token.kind == Kind::Boundary).then_some(bytes));
+        });
         Self(Arc::new(State {
             options,
-            spelling_cost: (0..text.len()).map(|at| spelling_cost(text.slice(at..at + 1))).sum(),
-            text: Arc::new(text),
+            draft,
             is_formatted,
             expanded_headers,
+            tokens,
+            spelling_cost: cost,
+            boundaries,
+            text: OnceLock::new(),
             outline: OnceLock::new(),
             symbols: OnceLock::new(),
             frozen: OnceLock::new(),
@@ -126,27 +146,26 @@ impl SourceFiles {
 
     /// The contents of the files, in the order given.
     pub fn files(&self) -> Vec<&[u8]> {
-        let text = self.text();
+        let bytes = &self.0.draft.bytes;
         let mut files = Vec::new();
         let mut start = 0;
-        for boundary in text.tokens.iter().filter(|token| token.kind == Kind::Boundary) {
-            let file = &text.bytes[start.min(boundary.start as usize)..boundary.start as usize];
+        for boundary in &self.0.boundaries {
+            let file = &bytes[start.min(boundary.start)..boundary.start];
             // The line end before a boundary is the separator's, unless the layout has put it there.
             files.push(if self.0.is_formatted { file } else { file.strip_suffix(b"\n").unwrap_or(file) });
-            start =
-                boundary.end as usize + usize::from(text.bytes.get(boundary.end as usize) == Some(&b'\n'));
+            start = boundary.end + usize::from(bytes.get(boundary.end) == Some(&b'\n'));
         }
-        files.push(&text.bytes[start..]);
+        files.push(&bytes[start..]);
         files
     }
 
     /// A comment counts as one token.
     pub fn tokens(&self) -> usize {
-        self.text().len() - boundaries(self.text())
+        self.0.tokens - self.0.boundaries.len()
     }
 
-    fn text(&self) -> &Text {
-        &self.0.text
+    fn text(&self) -> &Arc<Text> {
+        self.0.text.get_or_init(|| Arc::new(self.0.draft.lexed()))
     }
 
     fn outline(&self) -> &Outline {
@@ -154,7 +173,7 @@ impl SourceFiles {
     }
 
     fn symbols(&self) -> &Symbols {
-        self.0.symbols.get_or_init(|| Symbols::of(Tree::parse(Arc::clone(&self.0.text))))
+        self.0.symbols.get_or_init(|| Symbols::of(Tree::parse(Arc::clone(self.text()))))
     }
 
     fn frozen(&self) -> &Frozen {
@@ -168,20 +187,22 @@ impl SourceFiles {
     }
 
     fn spliced(&self, splices: Vec<&Splice>, expanded_header: Option<&str>) -> Option<Self> {
-        let State { options, text: old, is_formatted, expanded_headers, takes_repairs, .. } = &*self.0;
-        let mut text = old.spliced(splices);
+        let State { options, is_formatted, expanded_headers, takes_repairs, boundaries, .. } = &*self.0;
+        let old = self.text();
+        let mut draft = old.spliced(splices);
         // A program that is interesting with something unused may be interesting because of it.
         if old.dialect == Dialect::Go
             && *takes_repairs.get_or_init(|| go_repair::repairs(old).splices.is_empty())
         {
-            text = text.spliced(go_repair::repairs(&text).splices.iter().collect());
+            let text = draft.lexed();
+            draft = text.spliced(go_repair::repairs(&text).splices.iter().collect());
         }
         if *is_formatted {
-            text = layout::formatted(&text);
+            draft = layout::formatted(&draft.lexed());
         }
         let expanded = expanded_headers.iter().cloned().chain(expanded_header.map(String::from)).collect();
-        (boundaries(&text) == boundaries(old))
-            .then(|| Self::assemble(Arc::clone(options), text, *is_formatted, expanded))
+        let edited = Self::assemble(Arc::clone(options), draft, *is_formatted, expanded);
+        (edited.0.boundaries.len() == boundaries.len()).then_some(edited)
     }
 }
 
@@ -196,10 +217,6 @@ pub fn quoted_includes(bytes: &[u8]) -> Vec<String> {
 
 fn separator() -> Vec<u8> {
     [b"\n", BOUNDARY, b"\n"].concat()
-}
-
-fn boundaries(text: &Text) -> usize {
-    text.tokens.iter().filter(|token| token.kind == Kind::Boundary).count()
 }
 
 /// Among programs of as many tokens, the one with plain constants, `int` and short names wins.
@@ -218,16 +235,16 @@ impl Reducible for SourceFiles {
     type Weight = (std::cmp::Reverse<usize>, bool, usize, usize);
 
     fn weight(&self) -> Self::Weight {
-        let State { expanded_headers, is_formatted, text, spelling_cost, .. } = &*self.0;
-        (std::cmp::Reverse(expanded_headers.len()), !is_formatted, text.len(), *spelling_cost)
+        let State { expanded_headers, is_formatted, tokens, spelling_cost, .. } = &*self.0;
+        (std::cmp::Reverse(expanded_headers.len()), !is_formatted, *tokens, *spelling_cost)
     }
 
     fn size(&self) -> u64 {
-        self.text().len() as u64
+        self.0.tokens as u64
     }
 
     fn digest(&self) -> Hash {
-        blake3::hash(&self.text().bytes)
+        blake3::hash(&self.0.draft.bytes)
     }
 
     fn passes(&self) -> Vec<Pass> {

@@ -3,7 +3,9 @@
 use std::collections::HashSet;
 
 use super::edit::Edit;
-use super::text::{Piece, Span};
+use super::splice::Piece;
+use super::syntax::LARGEST_PARSED;
+use super::text::Span;
 use super::{Dialect, SourceFiles};
 use crate::Edits;
 
@@ -63,7 +65,11 @@ pub(super) struct Format<'a>(pub &'a SourceFiles);
 
 impl Edits<SourceFiles> for Format<'_> {
     fn count(&self) -> usize {
-        usize::from(!self.0.0.is_formatted && self.0.text().dialect != Dialect::Other)
+        let text = self.0.text();
+        // Every later candidate is laid out too, which can wait until the bulk has gone.
+        usize::from(
+            !self.0.0.is_formatted && text.dialect != Dialect::Other && text.bytes.len() <= LARGEST_PARSED,
+        )
     }
 
     fn apply(&self, _: &[usize]) -> Option<SourceFiles> {

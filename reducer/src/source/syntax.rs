@@ -9,7 +9,7 @@ use super::Dialect;
 use super::text::{Span, Text};
 
 /// The parse of a larger text would take gigabytes, so it is left to the passes that need none.
-const LARGEST_PARSED: usize = 2 << 20;
+pub(super) const LARGEST_PARSED: usize = 2 << 20;
 const NONE: u32 = u32::MAX;
 
 struct Entry {

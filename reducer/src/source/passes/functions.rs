@@ -5,9 +5,9 @@ use std::ops::Range;
 use super::uses::{comma_and, delete_declarations, delete_item, delete_statement, erase_use, substitute};
 use crate::source::edit::Edit;
 use crate::source::lexer::Kind;
+use crate::source::splice::Piece;
 use crate::source::symbols::{Role, Symbol, Symbols, declaration, declarator};
 use crate::source::syntax::Node;
-use crate::source::text::Piece;
 
 /// With more calls than this, the values that matter are not known yet.
 const MOST_CALLS_REPLACED: usize = 8;

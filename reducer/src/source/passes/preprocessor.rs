@@ -4,7 +4,8 @@ use std::collections::HashMap;
 
 use crate::source::edit::Edit;
 use crate::source::lexer::Kind;
-use crate::source::text::{Piece, Span, Text};
+use crate::source::splice::Piece;
+use crate::source::text::{Span, Text};
 
 /// Keeps one branch of an `#if`, or none.
 pub fn conditionals(text: &Text) -> Vec<Edit> {
