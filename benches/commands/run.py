@@ -15,9 +15,11 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 ROOT = Path(__file__).resolve().parents[2]
 FINDING = ROOT / "tests/fixtures/store-1/a4bca2646425"
+MOST_WARM_UPS = 8
 
 
 @dataclass(frozen=True)
@@ -32,6 +34,7 @@ class Ran:
 class Bench:
     dissent: Path
     folder: Path
+    store: Path
     subjects: list[str]
     seconds: float
 
@@ -55,19 +58,29 @@ class Bench:
         ran = self.run(*words)
         print(f"| {job} | {ran.seconds:.2f} s | {ran.megabytes:.0f} MB |", flush=True)
 
-    def campaign(self, subject: str, generator: str, jobs: int) -> None:
-        options = [f"--subject={subject}", f"--generator={generator}", f"--jobs={jobs}", "--json"]
-        ran = self.run("fuzz", *options, f"--minutes={self.seconds / 60}")
-        result = json.loads(ran.stdout)
-        rate = f"{result['source_bytes'] / result['seconds'] / 1e3:.0f} KB/s, {ran.own_share:.0%} own CPU"
-        print(f"| fuzz, {generator} on {subject}, {jobs} jobs | {rate} | {ran.megabytes:.0f} MB |", flush=True)
+    def campaign(self, subject: str, jobs: int, *words: str) -> tuple[Ran, dict[str, Any]]:
+        options = [f"--subject={subject}", f"--jobs={jobs}", f"--findings={self.store}", "--json"]
+        ran = self.run("fuzz", *options, f"--minutes={self.seconds / 60}", *words)
+        return ran, json.loads(ran.stdout)
+
+    def rate(self, subject: str, generator: str, jobs: int) -> float:
+        ran, result = self.campaign(subject, jobs, f"--generator={generator}")
+        rate = result["source_bytes"] / result["seconds"] / 1e3
+        figures = f"{rate:.0f} KB/s, {ran.own_share:.0%} own CPU | {ran.megabytes:.0f} MB"
+        print(f"| fuzz, {generator} on {subject}, --jobs {jobs} | {figures} |", flush=True)
+        return rate
 
 
 def fuzz(bench: Bench) -> None:
+    """The steady state, which starts once a short campaign finds nothing new."""
     for subject in bench.subjects:
-        for generator in ("smith", "lang", "abi-c"):
-            bench.campaign(subject, generator, 2)
-    bench.campaign(bench.subjects[-1], "smith", 1)
+        for _ in range(MOST_WARM_UPS):
+            if not bench.campaign(subject, 2)[1]["new"]:
+                break
+        rates = [bench.rate(subject, generator, 2) for generator in ("smith", "lang", "abi-c")]
+        print(f"| the same for smith, two jobs against one | {rates[0] / bench.rate(subject, 'smith', 1):.2f}× | |")
+    if shutil.which("go"):
+        bench.rate("go", "abi-go", 2)
 
 
 def latency(bench: Bench) -> None:
@@ -126,12 +139,14 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("parts", nargs="*", help=f"of {', '.join(PARTS)} (default: all)")
     parser.add_argument("--subject", action="append", help="for the campaigns (default: tcc and gcc -O2)")
-    parser.add_argument("--seconds", type=float, default=10, help="for each campaign")
+    parser.add_argument("--seconds", type=float, default=15, help="for each campaign")
+    parser.add_argument("--findings", type=Path, help="the store of the campaigns (default: an empty one)")
     parser.add_argument("--dissent", type=Path, default=ROOT / "target/release/dissent")
     args = parser.parse_args()
     print("| Job | Time or rate | Peak memory |\n|---|--:|--:|")
     with tempfile.TemporaryDirectory() as folder:
-        bench = Bench(args.dissent.resolve(), Path(folder), args.subject or ["tcc", "gcc -O2"], args.seconds)
+        findings, subjects = (args.findings or Path(folder, "findings")).resolve(), args.subject or ["tcc", "gcc -O2"]
+        bench = Bench(args.dissent.resolve(), Path(folder), findings, subjects, args.seconds)
         for part in args.parts or PARTS:
             PARTS[part](bench)
 

@@ -45,7 +45,7 @@ pub fn reduce(
         report(Progress { best: &best.case, improved, pass, tests });
     };
     let Reduction { best, tests, complete } =
-        Search { jobs, test: &test, audit: None, report: &report }.run(start);
+        Search { jobs, test: &test, audit: None, report: &report, is_stopped: &|| false }.run(start);
     Reduction { best: best.case, tests, complete }
 }
 

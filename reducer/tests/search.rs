@@ -82,7 +82,7 @@ impl Edits<List> for ListEdits<'_> {
 }
 
 fn reduce(start: &List, jobs: usize, test: &(dyn Fn(&List) -> Answer + Sync)) -> Reduction<List> {
-    Search { jobs, test, audit: None, report: &|_| {} }.run(start.clone())
+    Search { is_stopped: &|| false, jobs, test, audit: None, report: &|_| {} }.run(start.clone())
 }
 
 proptest! {
@@ -130,7 +130,7 @@ proptest! {
     ) {
         let start = List::new(len, has_identities);
         let sound = |list: &List| *list == start || list.holds(len / 2) && !list.is_unlucky(salt, 4);
-        let run = |jobs| Search {
+        let run = |jobs| Search { is_stopped: &|| false,
             jobs,
             test: &|list: &List| list.holds(0).into(),
             audit: Some(&|list| sound(list).into()),
@@ -157,6 +157,7 @@ fn a_search_cut_short_keeps_what_it_last_reported() {
     let calls = AtomicUsize::new(0);
     let reported = RefCell::new(None);
     let result = Search {
+        is_stopped: &|| false,
         jobs: 1,
         test: &|list: &List| match calls.fetch_add(1, Ordering::Relaxed) {
             0..5 => list.holds(99).into(),
@@ -168,4 +169,11 @@ fn a_search_cut_short_keeps_what_it_last_reported() {
     .run(List::new(100, false));
     assert!(!result.complete && result.best.holds(99) && result.best.items.len() < 100);
     assert_eq!(reported.into_inner(), Some(result.best));
+}
+
+#[test]
+fn a_stop_is_heard_without_a_test() {
+    let test = &|_: &List| unreachable!();
+    let search = Search { jobs: 1, test, audit: None, report: &|_| {}, is_stopped: &|| true };
+    assert!(!search.run(List::new(100, false)).complete);
 }

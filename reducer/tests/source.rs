@@ -20,7 +20,15 @@ fn squeezed(text: &str) -> String {
 
 fn reduce(start: SourceFiles, jobs: usize, holds: impl Fn(&SourceFiles) -> bool + Sync) -> SourceFiles {
     assert!(holds(&start));
-    Search { jobs, test: &|candidate| holds(candidate).into(), audit: None, report: &|_| {} }.run(start).best
+    Search {
+        is_stopped: &|| false,
+        jobs,
+        test: &|candidate| holds(candidate).into(),
+        audit: None,
+        report: &|_| {},
+    }
+    .run(start)
+    .best
 }
 
 fn candidates(program: &SourceFiles, pass: &str) -> Vec<SourceFiles> {
@@ -181,6 +189,28 @@ fn nesting_100_000_deep_overflows_no_stack() {
         let text = format!("int main(void) {{ {}{inner}{}; }}", open.repeat(DEPTH), close.repeat(DEPTH));
         let best = reduce(parse(text, Dialect::C), 1, |candidate| text_of(candidate).contains("needle"));
         assert_eq!(text_of(&best), "needle\n");
+    }
+}
+
+#[test]
+fn a_failure_that_needs_its_depth_keeps_just_that_and_costs_few_tests() {
+    const NEEDED: usize = 1234;
+    let shapes = [
+        ("int a = ", "(", "1", ")", ";"),
+        ("int a = ", "!", "1", "", ";"),
+        ("", "#if A\n", "int a;\n", "#endif\n", ""),
+    ];
+    for (before, open, inner, close, after) in shapes {
+        let text = format!("int spare;\n{before}{}{inner}{}{after}", open.repeat(5000), close.repeat(5000));
+        let depth = |program: &SourceFiles| text_of(program).matches(open).count();
+        let tests = std::sync::atomic::AtomicUsize::new(0);
+        let best = reduce(parse(text, Dialect::C), 1, |candidate| {
+            assert!(tests.fetch_add(1, std::sync::atomic::Ordering::Relaxed) < NEEDED * 2, "{open}");
+            let text = text_of(candidate);
+            depth(candidate) >= NEEDED && text.matches(close.trim()).count() >= NEEDED
+        });
+        assert_eq!(depth(&best), NEEDED);
+        assert!(!text_of(&best).contains("spare"));
     }
 }
 

@@ -8,6 +8,7 @@ use dissent_reducer::source::{Dialect, Options, SourceFiles};
 
 use super::headers::Headers;
 use super::{FirstError, Interest, Progress, Reduced, Report};
+use crate::process::check_stop;
 use crate::program::{Program, SourceFile};
 
 /// `interest` sees each candidate with its headers; the reports and the result are without them.
@@ -40,6 +41,7 @@ pub fn reduce(
         jobs,
         test: &|candidate| error.answer(|| interest.holds(&headers.attach(as_program(candidate)))),
         audit: interest.has_audit().then_some(&audit),
+        is_stopped: &|| error.check(|| Ok(check_stop()?)).is_none(),
         report: &|progress| {
             let improved = progress.improved.then(|| as_program(progress.best));
             error.check(|| {

@@ -92,6 +92,8 @@ pub struct Search<'a, P> {
     pub audit: Option<&'a (dyn Fn(&P) -> Answer + Sync)>,
     /// Called after each answer, on the caller's thread.
     pub report: &'a dyn Fn(Progress<'_, P>),
+    /// Asked before each candidate is made: in a repetitive program, thousands in a row need no test.
+    pub is_stopped: &'a dyn Fn() -> bool,
 }
 
 impl<P: Reducible> Search<'_, P> {
@@ -217,6 +219,8 @@ impl<P: Reducible> Run<'_, '_, '_, P> {
                 digests.any(|digest| self.tester.answer(&digest).is_some_and(|it| it != Answer::No));
             if is_decided || !self.tester.has_room() {
                 self.tester.wait();
+            } else if (self.search.is_stopped)() {
+                return Err(Stopped);
             } else if let Some((step, candidate)) = walk.next(&self.memory) {
                 let candidate = candidate.map(|candidate| (candidate.digest(), candidate));
                 if let Some((digest, candidate)) = &candidate {

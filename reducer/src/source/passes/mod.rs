@@ -53,29 +53,39 @@ impl Row {
     pub fn edits<'a>(&self, program: &'a SourceFiles) -> Box<dyn Edits<SourceFiles> + 'a> {
         match self.finder {
             Planned(plan) => plan(program),
-            Tokens(find) => Box::new(Listed::new(program, find(program.text()))),
-            Parsed(find) => Box::new(Listed::new(program, find(program.symbols())).largest_first()),
-            Likely(find) => Box::new(Listed::new(program, find(program.symbols()))),
-            Blind(find) => Box::new(Listed::new(program, find(program.text())).blind()),
+            Tokens(find) => Box::new(listed(program, find(program.text()))),
+            Parsed(find) => Box::new(listed(program, find(program.symbols())).largest_first()),
+            Likely(find) => Box::new(listed(program, find(program.symbols()))),
+            Blind(find) => Box::new(listed(program, find(program.text())).blind()),
         }
     }
+}
+
+fn listed(program: &SourceFiles, edits: Vec<Edit>) -> Listed<'_> {
+    Listed::new(program, nesting::outside_abyss(program, edits))
 }
 
 /// In valid code that parses, the other passes have tried every run that could go.
 fn token_runs(program: &SourceFiles) -> Box<dyn Edits<SourceFiles> + '_> {
     let is_covered = program.0.options.well_formed && program.symbols().tree.errors == 0;
     let edits = if is_covered { Vec::new() } else { lexical::token_runs(program.text()) };
-    Box::new(Listed::new(program, edits).blind())
+    Box::new(listed(program, edits).blind())
 }
 
 pub(super) const TABLE: &[Row] = &[
-    batched("drop comments", Tokens(lexical::comments)),
+    batched(
+        "drop comments",
+        Planned(|program| Box::new(Listed::new(program, lexical::comments(program.text())))),
+    ),
     singly("drop all that is unused", Planned(|program| Box::new(Unreferenced::at_once(program)))),
     singly("format", Planned(|program| Box::new(Format(program)))),
     batched("drop unused items", Planned(|program| Box::new(Unreferenced::one_by_one(program)))),
     batched("drop top-level items", Planned(|program| Box::new(Items(program)))),
+    batched(
+        "flatten deep nesting",
+        Planned(|program| Box::new(Listed::new(program, nesting::flatten(program.symbols())))),
+    ),
     batched("resolve conditionals", Tokens(preprocessor::conditionals)),
-    batched("flatten deep nesting", Likely(nesting::flatten)),
     batched("drop unused declarations", Likely(variables::unused)),
     batched("drop functions with their calls", Parsed(functions::with_calls)),
     batched("drop statements", Parsed(statements::delete)),
