@@ -133,7 +133,8 @@ const PASSED_ON: [&str; 13] = [
 
 static CLEAN_ENVIRONMENT: LazyLock<BTreeMap<OsString, OsString>> = LazyLock::new(|| {
     let passed = PASSED_ON.iter().filter_map(|name| Some((name.into(), std::env::var_os(name)?)));
-    let fixed = [("LC_ALL", "C"), ("RUST_BACKTRACE", "1"), ("NO_COLOR", "1")];
+    // A cache would make a failure seem to repeat, and would fill with programs that never come again.
+    let fixed = [("LC_ALL", "C"), ("RUST_BACKTRACE", "1"), ("NO_COLOR", "1"), ("CCACHE_DISABLE", "1")];
     passed.chain(fixed.map(|(name, value)| (name.into(), value.into()))).collect()
 });
 

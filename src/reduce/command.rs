@@ -127,5 +127,6 @@ fn run(argv: &[String], program: &Program, time_limit: Duration) -> Result<Outpu
         // Inside a word, the names are most likely on their way to a shell.
         _ => vec![word.replace(PLACEHOLDER, &shell_line(&inputs))],
     };
-    users_command(Command::new(argv.iter().flat_map(expand), &folder), time_limit).run()
+    // Unlike a script, it leaves the reading of its messages to us.
+    users_command(Command::new(argv.iter().flat_map(expand), &folder), time_limit).env("LC_ALL", "C").run()
 }

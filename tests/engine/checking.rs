@@ -110,8 +110,11 @@ fn headers_are_found_in_the_subjects_folders_and_a_folder_may_hold_many_programs
 }
 
 #[test]
-fn a_launcher_is_not_the_subjects_name() {
+fn ccache_is_not_the_subjects_name_and_keeps_none_of_our_programs() {
     let sandbox = Sandbox::new();
-    sandbox.script("bin/ccache", "#!/bin/sh\nexec \"$@\"\n");
-    sandbox.run("check six.c --subject 'bin/ccache gcc'").exits(0).says("six.c: gcc builds it correctly");
+    sandbox.run("check six.c --subject 'ccache gcc'").exits(0).says("six.c: gcc builds it correctly");
+    let mut pairs = sandbox.command("fuzz --subject 'ccache gcc' --generator abi-c --kilobytes 4 --cases 1");
+    crate::sandbox::Ran::of(pairs.env("HOME", sandbox.path("home")).output().unwrap()).exits(0);
+    let kept = walkdir::WalkDir::new(sandbox.path("home")).into_iter().flatten();
+    assert_eq!(kept.filter(|entry| entry.file_type().is_file()).count(), 0);
 }

@@ -137,3 +137,13 @@ fn a_command_keeps_its_own_error() {
     assert_eq!(fs::read(desk.path("out.o")).unwrap(), b"the user's own");
     desk.write("fine.c", "int a;\n").reduce(&["fine.c", "--", "gcc", "-c", "{}"]).refuses(&["does not fail"]);
 }
+
+#[test]
+fn a_command_keeps_its_error_in_any_language() {
+    let desk = Desk::new();
+    desk.write("case.c", "int f(void) { return missing; }\n");
+    assert!(desk.shell("LC_ALL=C.UTF-8 LANGUAGE=de gcc -c case.c").stderr.contains("Fehler"));
+    let mut command = desk.command(&["reduce", "case.c", "--", "gcc", "-c", "{}"]);
+    assert!(command.envs([("LC_ALL", "C.UTF-8"), ("LANGUAGE", "de")]).output().unwrap().status.success());
+    assert!(desk.shell("LC_ALL=C gcc -c case.reduced.c").stderr.contains("'missing' undeclared"));
+}
