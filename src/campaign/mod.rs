@@ -18,11 +18,11 @@ use dissent_generators::{Feature, FeatureSet, Recipe};
 use rayon::prelude::{IntoParallelIterator, ParallelIterator};
 
 use crate::console;
-use crate::finding::{Origin, RunRecord, Setting, SubjectRecord};
-use crate::judge::{Bench, Failure};
+use crate::finding::{RunRecord, SubjectRecord};
+use crate::judge::Bench;
 use crate::process::{self, Stopped};
 use crate::text::counted;
-use crate::triage::{Divergence, Kind, Ledger, Specimen, Triage};
+use crate::triage::{Divergence, Ledger, Triage};
 use plan::Producer;
 pub use schedule::Shard;
 use schedule::{Schedule, Task, Waiting};
@@ -165,18 +165,9 @@ impl<'a> Campaign<'a> {
         let lost = (support.unsupported & used)
             .iter()
             .filter(|feature| !dissent_generators::probe::is_a_choice(*feature));
-        for feature in support.broken.iter().chain(lost).filter(|_| toolchain.go.is_none()) {
-            let (program, setting) = (
-                toolchain.probe_program(FeatureSet::of(&[feature])),
-                Setting::at(toolchain.plainest_level()),
-            );
-            let is_stored = stored.iter().any(|finding| finding.cause == crate::triage::probe_cause(feature));
-            if !is_stored && let Some(failure) = Failure::of(&setting, toolchain.attempt(&program, &setting)?)
-            {
-                let origin = Origin { generator: crate::triage::PROBE.to_owned(), ..Origin::default() };
-                let specimen = Specimen { program, origin, kind: Kind::Probe(feature) };
-                self.enqueue(subject, None, Divergence { specimen, failure, settles: None });
-            }
+        if toolchain.go.is_none() {
+            let failed = triage.failed_probes(support.broken | lost.collect())?;
+            failed.into_iter().for_each(|divergence| self.enqueue(subject, None, divergence));
         }
         Ok(())
     }

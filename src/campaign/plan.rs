@@ -118,15 +118,7 @@ impl Wishes {
                 )),
             }
         }
-        let target = match subject.traits.target {
-            Some(target) => target,
-            None if subject.go.is_some() => usual.target,
-            None => bail!(
-                "cannot tell the target of `{}`, or it is not one that `{}` can write for",
-                subject.name(),
-                generator.name()
-            ),
-        };
+        let target = if subject.go.is_some() { usual.target } else { subject.target()? };
         let is_slow = subject.family == "gccgo" && self.go.is_none();
         let kilobytes =
             subject.spec.kilobytes.unwrap_or(if is_slow { GCCGO_KILOBYTES } else { usual.kilobytes });

@@ -5,7 +5,7 @@ use std::num::NonZeroU64;
 use std::process::ExitCode;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use dissent_generators::{Generator, Language, Recipe};
 use serde_json::json;
 
@@ -102,10 +102,7 @@ fn producer_of(recipe: &Recipe, bench: &Bench) -> Result<Vec<Producer>> {
         subject.name()
     );
     if subject.language() == Language::C {
-        let target = subject
-            .traits
-            .target
-            .with_context(|| format!("cannot tell the target of `{}`", subject.name()))?;
+        let target = subject.target()?;
         if let Some((wanted, own)) = recipe.profile.target.differences(&target).first() {
             anyhow::bail!("this case is for a target with {wanted}, and `{}` has {own}", subject.name());
         }

@@ -9,6 +9,7 @@ use crate::finding::Verdict;
 use crate::process::Ending;
 use crate::text::clipped;
 
+const PARTICULAR_WORDS: usize = 3;
 const TELLING_WORDS: usize = 5;
 const TOP_FRAMES: usize = 3;
 const MOST_READ: usize = 256 << 10;
@@ -66,6 +67,8 @@ fn shape(message: &str) -> String {
     let message = pattern!(r"[^ (]*/[^ )]+|\(aka _\)").replace_all(&message, "_");
     let message =
         pattern!(r"-?[A-Za-z0-9_%$]*[0-9][A-Za-z0-9_]*(?:\.[A-Za-z0-9_]+)*").replace_all(&message, "_");
+    // Generated and reduced programs have names of one letter, which not every compiler quotes.
+    let message = pattern!(r"\b[a-z]\b").replace_all(&message, "_");
     let message = pattern!(r"_(?:[ :,]*_)+").replace_all(&message, "_");
     message.split_whitespace().collect::<Vec<_>>().join(" ").chars().take(200).collect()
 }
@@ -239,11 +242,21 @@ impl Symptom {
         self.verdict == Verdict::RejectsValid && full.is_match(&self.summary)
     }
 
-    /// Whether the message says enough to have one cause, unlike "syntax error" or an assertion.
-    pub fn is_telling(&self) -> bool {
-        let words = self.key.split(' ').filter(|word| word.starts_with(char::is_alphabetic)).count();
+    /// The words of a refusal, or none for one like "syntax error", which many causes share.
+    fn particular_words(&self) -> usize {
         let generic = pattern!(r"(?i)\bexpected\b|syntax|parse|internal|unexpected token");
-        self.verdict == Verdict::RejectsValid && words >= TELLING_WORDS && !generic.is_match(&self.key)
+        let is_particular = self.verdict == Verdict::RejectsValid && !generic.is_match(&self.key);
+        self.key.split(' ').filter(|word| is_particular && word.starts_with(char::is_alphabetic)).count()
+    }
+
+    /// Whether the message narrows down the cause.
+    pub fn is_particular(&self) -> bool {
+        self.particular_words() >= PARTICULAR_WORDS
+    }
+
+    /// Whether the message says enough to have one cause.
+    pub fn is_telling(&self) -> bool {
+        self.particular_words() >= TELLING_WORDS
     }
 
     /// Whether both are one failure. Any two at run time are: garbage differs from run to run.

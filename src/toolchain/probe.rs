@@ -178,14 +178,30 @@ impl Toolchain {
                 self.traits.target = trial.passed().then(|| probe::read_target(&trial.printed())).flatten();
             }
         }
-        if self.compile_only {
+        // A compiler that gets those programs wrong is still worth a campaign.
+        if self.traits.target.is_none() && (self.compile_only || self.spec.runner.is_empty()) {
             self.traits.target = Some(self.target_without_running()?).filter(Target::is_modelled);
         }
         Ok(self.traits.clone())
     }
 
+    /// Fails, with the probe's commands and output, if the target is unknown or not one of our models.
+    pub fn target(&self) -> Result<Target> {
+        if let Some(target) = self.traits.target {
+            return Ok(target);
+        }
+        let plainest = probe::target_programs(self.spec.freestanding).pop();
+        let program = Program::new(plainest.into_iter().collect(), None);
+        let trial = self.attempt(&program, &Setting::at(self.plainest_level()))?;
+        bail!(
+            "cannot tell the target of `{}`, or the generators cannot write for it. Its probe gave:\n{}",
+            self.name(),
+            trial.transcript()
+        )
+    }
+
     /// Reads the target from which array bounds are refused as negative. Byte order cannot change
-    /// whether a program is accepted.
+    /// whether a program is accepted, and one that runs without a runner has the machine's.
     fn target_without_running(&self) -> Result<Target> {
         let first_true = |before: &str, expression: &str, values: &[u8]| -> Result<u8> {
             for value in values {
@@ -208,10 +224,12 @@ impl Toolchain {
             )
         };
         let widest = align("long long", &[8, 4, 2, 1])?;
+        let usual = "sizeof(short) == 2 && -2 >> 1 == -1 && (signed char)200 == -56";
+        let is_usual = self.compile_only || first_true("", usual, &[1])? == 1;
         Ok(Target {
             char_is_signed: first_true("", "(char)-1 < 0", &[1])? == 1,
-            big_endian: false,
-            int_size: size("int", &[4, 2])?,
+            big_endian: cfg!(target_endian = "big"),
+            int_size: if is_usual { size("int", &[4, 2])? } else { 0 },
             long_size: size("long", &[8, 4])?,
             pointer_size: size("char *", &[8, 4, 2])?,
             scalar_align: if widest > 0 { widest } else { align("long", &[8, 4, 2, 1])? },

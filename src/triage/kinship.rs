@@ -5,6 +5,7 @@ use dissent_generators::Trigger;
 
 use super::Triage;
 use super::describe::{Reduced, disputed_signature};
+use super::repeat::FLAKY_CAUSE;
 use crate::finding::{Finding, Verdict};
 use crate::store::Reproducer;
 
@@ -15,9 +16,12 @@ impl Triage<'_> {
     /// One refusal or crash is often reached by several like triggers, and joins the open finding
     /// with its message that has one. The first with a telling message is keyed by that alone, so
     /// that its signature does not depend on which trigger was met first.
-    pub(super) fn signature_by_message(&self, Reduced { trigger, failure, .. }: &Reduced) -> Option<String> {
+    pub(super) fn signature_by_message(
+        &self,
+        Reduced { trigger, failure, cause, .. }: &Reduced,
+    ) -> Option<String> {
         let symptom = &failure.symptom;
-        if symptom.verdict.is_at_run_time() || symptom.has_frames || trigger.combinations().is_empty() {
+        if symptom.verdict.is_at_run_time() || symptom.has_frames || cause == FLAKY_CAUSE {
             return None;
         }
         let is_akin = |other: &Trigger| {
@@ -25,12 +29,14 @@ impl Triage<'_> {
                 || trigger.covers(other)
                 || !(other.notable() & trigger.notable()).is_empty()
                 || symptom.is_telling() && !(other.features() & trigger.features()).is_empty()
+                || symptom.is_particular() && (other.notable() | trigger.notable()).is_empty()
         };
         let is_alike = |known: &Finding| {
             known.verdict == symptom.verdict && known.symptom == symptom.key && !known.is_fixed()
         };
         let mut alike = self.ledger.stored(self.owner).into_iter().filter(is_alike);
-        if let Some(kin) = alike.find(|known| known.triggers().any(is_akin)) {
+        let has_akin = |known: &Finding| is_akin(&known.trigger) || known.other_triggers.iter().any(is_akin);
+        if let Some(kin) = alike.find(|known| known.evidence.reduced && has_akin(known)) {
             return Some(kin.signature);
         }
         let bare = Finding::signature_of(&[self.owner, symptom.verdict.name(), &symptom.key]);
@@ -40,43 +46,54 @@ impl Triage<'_> {
         (symptom.is_telling() && is_free(&bare) && is_free(&disputed_signature(&bare))).then_some(bare)
     }
 
-    /// Stores a finding, and joins it with those that turn out to have its cause. One from an
-    /// earlier run keeps its signature, since people may have been told of it.
+    /// Stores a finding, and joins it with those that turn out to have its cause.
     pub(super) fn record_with_kin(&self, mut finding: Finding, reproducer: &Reproducer) -> Result<String> {
+        let own = self.ledger.open_finding(&finding.signature);
         let mut kin = self.ledger.stored(self.owner);
         kin.retain(|known| {
             !known.is_fixed() && known.signatures().all(|signature| signature != finding.signature)
         });
-        if let Some(general) = kin.iter().find(|known| is_a_case_of(&finding, known))
-            && finding.evidence.needs_optimizer
-            && self.ledger.open_finding(&finding.signature).is_none()
-        {
+        let is_general = |known: &&Finding| {
+            is_a_case_of(&finding, known) && finding.evidence.needs_optimizer
+                || self.explains_probe(known, &finding)
+        };
+        if let Some(general) = kin.iter().find(is_general).filter(|_| own.is_none()) {
             self.ledger.meet(&general.signature, &finding.last_seen.version, 1);
             return Ok(general.signature.clone());
         }
-        kin.retain(|known| is_a_case_of(known, &finding) || is_reworded(known, &finding));
-        let (mut recent, older): (Vec<Finding>, Vec<Finding>) =
-            kin.into_iter().partition(|known| self.ledger.is_new(&known.signature));
-        let own = self.ledger.open_finding(&finding.signature);
-        // Of two messages for one cause, the same one wins in every run.
-        let first_worded =
-            recent.iter().filter(|known| is_reworded(known, &finding)).map(|known| &known.signature).min();
-        let survivor = match (&own, older.first(), first_worded) {
-            (None, Some(older), _) => older.signature.clone(),
-            (None, None, Some(first)) => first.min(&finding.signature).clone(),
-            (Some(own), _, Some(first)) if *first < own.signature && self.ledger.is_new(&own.signature) => {
-                let first = first.clone();
-                recent.push(own.clone());
-                first
-            }
-            (own, ..) => own.as_ref().map_or(&finding.signature, |own| &own.signature).clone(),
+        let is_special =
+            |known: &Finding| is_a_case_of(known, &finding) || self.explains_probe(&finding, known);
+        kin.retain(|known| is_special(known) || is_reworded(known, &finding));
+        let is_new = |known: &Finding| self.ledger.is_new(&known.signature);
+        let standing = |known: &Finding| match (is_new(known), is_special(known)) {
+            (false, _) => Standing::Reported,
+            (true, false) => Standing::General,
+            (true, true) => Standing::Special,
         };
+        let ours = match &own {
+            Some(own) if !is_new(own) => (Standing::ReportedAsThis, &own.signature),
+            own => (Standing::General, &own.as_ref().unwrap_or(&finding).signature),
+        };
+        let survivor =
+            kin.iter().map(|known| (standing(known), &known.signature)).fold(ours, Ord::min).1.clone();
+        kin.extend(own);
+        kin.retain(|known| is_new(known) && known.signature != survivor);
         finding.signature.clone_from(&survivor);
         self.ledger.record(finding, reproducer)?;
-        recent.retain(|known| known.signature != survivor);
-        recent.iter().try_for_each(|special| self.ledger.fold(special, &survivor))?;
+        kin.iter().try_for_each(|joined| self.ledger.fold(joined, &survivor))?;
         Ok(survivor)
     }
+}
+
+/// Which of the findings of one cause keeps its signature: the first of these, and among equals the
+/// least signature, so that the same one wins in every run.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Standing {
+    ReportedAsThis,
+    /// It is from an earlier run, so people may have been told of it.
+    Reported,
+    General,
+    Special,
 }
 
 /// Generalising can stop short, so a miscompile may turn out to be a case of one found later.
@@ -86,6 +103,7 @@ fn is_a_case_of(special: &Finding, general: &Finding) -> bool {
         is_miscompile.then(|| (finding.evidence.needs_optimizer, finding.evidence.guilty_pass.clone()))
     };
     (general.mutable || !general.trigger.notable().is_empty())
+        && (general.verdict == special.verdict || !general.trigger.is_broad())
         && special.triggers().next().is_some()
         && manner(general).is_some()
         && manner(special) == manner(general)

@@ -6,21 +6,24 @@ mod guilty;
 mod hits;
 mod kinship;
 mod ledger;
+mod muting;
+mod probes;
 mod repeat;
 mod replay;
 mod script;
+mod stall;
 mod typed;
 
 use std::time::Instant;
 
 use anyhow::Result;
-use dissent_generators::{Feature, FeatureSet, Recipe, SharedCase, Trigger};
+use dissent_generators::{Feature, Recipe, SharedCase};
 
 use crate::finding::{Origin, Setting};
 use crate::judge::{Bench, Examination, Failure, Patience, Workspace};
 use crate::process::Ending;
 use crate::program::Program;
-use describe::Reduced;
+
 pub use ledger::{Ledger, fresh_number};
 use repeat::Repetition;
 
@@ -73,14 +76,6 @@ impl Specimen {
     pub fn patience(&self) -> Patience {
         if matches!(self.kind, Kind::Foreign) { Patience::Usual } else { Patience::Hasty }
     }
-}
-
-/// What stands for the generator of a probe.
-pub const PROBE: &str = "probe";
-
-/// What a finding that comes from a feature's probe is keyed by.
-pub fn probe_cause(feature: Feature) -> String {
-    format!("{PROBE} {feature}")
 }
 
 /// A failure that has not been looked into.
@@ -162,13 +157,13 @@ impl<'a> Triage<'a> {
     }
 
     fn investigate(&self, Divergence { specimen, failure, .. }: Divergence) -> Result<Resolution> {
-        // A build that kept busy for many times its usual span is given the long limit once it is reduced.
-        let output = &failure.trial.output;
+        // What kept busy for many times its usual span is given the long limit once it is reduced.
+        let (output, limits) = (&failure.trial.output, &self.bench.subject.limits);
+        let limit = if failure.trial.run.is_some() { limits.run.time } else { limits.compile.time };
         let is_runaway = matches!(specimen.kind, Kind::Typed(..))
             && failure.trial.timed_out()
-            && failure.trial.run.is_none()
-            && output.cpu > output.elapsed / 2
-            && output.elapsed < self.bench.subject.limits.compile.time / 2;
+            && (output.cpu > output.elapsed / 2 || failure.trial.run.is_some())
+            && output.elapsed < limit / 2;
         let repetition =
             if is_runaway { Repetition::Steady(failure) } else { self.repeat(&specimen.program, failure)? };
         let failure = match repetition {
@@ -201,14 +196,7 @@ impl<'a> Triage<'a> {
         match &specimen.kind {
             Kind::Typed(recipe, case) => self.reduce_typed(&specimen, recipe, case, failure),
             Kind::Foreign => self.reduce_foreign(&specimen, failure),
-            Kind::Probe(feature) => {
-                let trigger = Trigger::new([FeatureSet::of(&[*feature])]);
-                let reduced = Reduced {
-                    cause: probe_cause(*feature),
-                    ..Reduced::typed(specimen.program.clone(), failure, trigger)
-                };
-                self.conclude(&specimen, reduced, |_| false)
-            }
+            Kind::Probe(feature) => self.conclude_probe(&specimen, *feature, failure),
         }
     }
 

@@ -4,8 +4,9 @@ use anyhow::Result;
 use dissent_generators::Feature;
 
 use super::describe::Reduced;
+use super::probes::probed_by;
 use super::repeat::{FLAKY_CAUSE, Repetition};
-use super::{Divergence, Kind, PROBE, Resolution, Specimen, Triage};
+use super::{Divergence, Kind, Resolution, Specimen, Triage};
 use crate::console::warn;
 use crate::finding::{Finding, Setting, Verdict};
 use crate::judge::{Failure, Judgement, Opinion, Patience, Symptom, Workspace};
@@ -90,7 +91,7 @@ impl Triage<'_> {
         }
         // A probe that is now refused in good order only shows an unsupported feature.
         let counts = |failure: &Failure| {
-            finding.evidence.origin.generator != PROBE
+            probed_by(finding).is_none()
                 || finding.verdict == Verdict::RejectsValid
                 || failure.symptom.verdict != Verdict::RejectsValid
         };

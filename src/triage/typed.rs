@@ -1,35 +1,27 @@
-//! Reducing one of our own cases, naming its trigger, and deciding whether to mute that.
+//! Reducing one of our own cases, and naming its trigger.
 
-use std::cell::{Cell, OnceCell};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, OnceLock, PoisonError};
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
-use dissent_generators::{Profile, Recipe, SharedCase, Trigger};
+use dissent_generators::{Recipe, SharedCase, Trigger};
 use dissent_reducer::Progress;
 use dissent_reducer::typed::{self, Outcome};
 
 use super::describe::Reduced;
 use super::hits::{held_by, muted};
 use super::ledger::Known;
+use super::muting::is_worth_muting;
+use super::stall::Mark;
 use super::{Resolution, Specimen, Triage};
-use crate::finding::{Finding, Setting};
+use crate::finding::Setting;
 use crate::judge::{Failure, Patience, Workspace};
 use crate::process::Stopped;
 use crate::program::Program;
 
 const CHECKPOINT_EVERY: Duration = Duration::from_secs(5);
-/// Muting may cost the programs at most this share of their weight.
-const MOST_LOST: f64 = 0.3;
-const SAMPLES: u64 = 6;
-/// A failure that rests on the state of the compiler's heap needs all of a program. While others
-/// wait, a reduction is given up if so many tests have not halved a program of this many bytes.
-const FRUITLESS_TESTS: usize = 300;
-const LARGE: usize = 16 << 10;
-const SAMPLE_KILOBYTES: u16 = 12;
-/// After this many full reductions, an optimizer's bug is common enough to mute.
-const COMMON_HITS: u64 = 3;
 
 pub fn program_of(case: &SharedCase) -> Program {
     Program::new(case.sources(), Some(case.expected()))
@@ -45,7 +37,17 @@ struct Holder<'a> {
     is_stuck: AtomicBool,
 }
 
-impl Holder<'_> {
+impl<'a> Holder<'a> {
+    /// Also gives the known triggers that the case holds, and that could cause its failure.
+    fn new(triage: &'a Triage<'a>, case: &SharedCase, failure: &Failure) -> (Self, Vec<Known>) {
+        let mut forbidden = triage.ledger.known(triage.owner);
+        forbidden.retain(|known| triage.could_cause(known, failure));
+        let held = held_by(case, &forbidden);
+        forbidden.retain(|known| held.iter().all(|held| held.trigger != known.trigger));
+        let failure = Mutex::new(failure.clone());
+        (Self { triage, failure, forbidden, error: OnceLock::new(), is_stuck: AtomicBool::new(false) }, held)
+    }
+
     fn failure(&self) -> Failure {
         self.failure.lock().unwrap_or_else(PoisonError::into_inner).clone()
     }
@@ -93,31 +95,15 @@ impl Triage<'_> {
         let confirmed = OnceCell::new();
         let confirm =
             |program: &Program| *confirmed.get_or_init(|| self.is_confirmed(program).unwrap_or(false));
-        let known: Vec<Known> = self
-            .ledger
-            .known(self.owner)
-            .into_iter()
-            .filter(|known| self.could_cause(known, &failure))
-            .collect();
-        let held = held_by(case, &known);
-        let forbidden =
-            known.into_iter().filter(|known| held.iter().all(|held| held.trigger != known.trigger)).collect();
-        let holder = Holder {
-            triage: self,
-            failure: Mutex::new(failure.clone()),
-            forbidden,
-            error: OnceLock::new(),
-            is_stuck: AtomicBool::new(false),
-        };
+        let (holder, held) = Holder::new(self, case, &failure);
         let unreduced = |best: &SharedCase| self.unreduced(specimen, program_of(best), &failure);
         let (started, saved) = (Instant::now(), Cell::new(None));
-        let last_halved = Cell::new((0, specimen.program.size()));
+        let mark = RefCell::new(Mark { tests: 0, bytes: specimen.program.size() });
         let checkpoint = |progress: Progress<'_, SharedCase>| {
-            let (tests, size) = last_halved.get();
-            if self.is_pressed && size > LARGE && progress.tests >= tests + FRUITLESS_TESTS {
-                let now = program_of(progress.best).size();
-                holder.is_stuck.store(now > LARGE && now * 2 > size, Ordering::Relaxed);
-                last_halved.set((progress.tests, now));
+            if self.is_pressed
+                && mark.borrow_mut().has_stalled(progress.tests, || program_of(progress.best).size())
+            {
+                holder.is_stuck.store(true, Ordering::Relaxed);
             }
             if saved.get().unwrap_or(started).elapsed() > CHECKPOINT_EVERY
                 && confirm(&program_of(progress.best))
@@ -265,28 +251,4 @@ impl Triage<'_> {
             resolution => Ok(resolution),
         }
     }
-}
-
-/// A trigger is too broad if taking it out guts the programs. An optimizer's bug needs more than
-/// its trigger tells, so if most programs hold that and few fail, muting would only blind us.
-fn is_worth_muting(recipe: &Recipe, trigger: &Trigger, finding: &Finding) -> bool {
-    let profile = Profile {
-        kilobytes: recipe.profile.kilobytes.min(SAMPLE_KILOBYTES),
-        go: None,
-        ..recipe.profile.clone()
-    };
-    let (mut holding, mut lost) = (0, 0.0);
-    for seed in 0..SAMPLES {
-        let case = Recipe { generator: recipe.generator, seed, profile: profile.clone(), mutes: Vec::new() }
-            .generate();
-        if let Some((rest, _)) = case.without(std::slice::from_ref(trigger)) {
-            holding += 1;
-            lost += 1.0 - rest.weight() as f64 / case.weight().max(1) as f64;
-        }
-    }
-    let is_elusive =
-        finding.evidence.needs_optimizer && finding.symptom.is_empty() && finding.total_hits() < COMMON_HITS;
-    !trigger.combinations().is_empty()
-        && lost / SAMPLES as f64 <= MOST_LOST
-        && !(is_elusive && holding * 3 > SAMPLES)
 }

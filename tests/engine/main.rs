@@ -4,6 +4,7 @@ mod checking;
 mod compile_only;
 mod guilty;
 mod hard_use;
+mod kinship;
 mod life_cycle;
 mod machines;
 mod planted;

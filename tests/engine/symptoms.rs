@@ -79,7 +79,7 @@ fn endings_without_words_have_verdicts() {
 fn details_in_parentheses_stay_out_of_a_key_and_addresses_out_of_a_title() {
     let key = |message: &str| read(&format!("case.c:1: error: {message}")).key;
     for details in ["(declared=_Bool (*const)[1], given=int *)", "(declared=long, given=')')"] {
-        assert_eq!(key(&format!("incompatible types {details} in a call")), "incompatible types in a call");
+        assert_eq!(key(&format!("incompatible types {details} in call")), "incompatible types in call");
     }
     assert_ne!(key("expected ( after if"), key("expected ( after while"));
     assert_ne!(key("(no register)"), key("(no label)"));
@@ -92,4 +92,12 @@ fn a_crash_that_names_only_a_place_is_keyed_without_it() {
     let [one, other] = ["case.c, line 3", "caller.c, line 90"]
         .map(|place| read(&format!("internal compiler error: {place}\n")));
     assert_eq!((one.key, one.summary), (other.key, "internal compiler error".to_owned()));
+}
+
+#[test]
+fn short_names_stay_out_of_a_key_even_without_quotes() {
+    for message in ["field not found: @", "@ undefined", "no member @ in s.@", "redeclaration of @, again"] {
+        let keys = ["a", "z", "g12"].map(|name| read(&format!("error: {}", message.replace('@', name))).key);
+        assert!(keys.iter().all(|key| *key == keys[0]), "{keys:?}");
+    }
 }

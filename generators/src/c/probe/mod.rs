@@ -27,6 +27,20 @@ pub fn hello(freestanding: bool) -> Probe {
     Probe { sources: vec![Source::new("case.c", text)], expected: "ok\n".into() }
 }
 
+/// What every feature's probe is built in, with no feature.
+pub fn control(freestanding: bool) -> Probe {
+    let text = format!(
+        "{}static int probe(void) {{ return 1; }}\nint main(void) {{\n{}    return 0;\n}}\n",
+        voice(freestanding),
+        call("probe", "nothing")
+    );
+    Probe { sources: vec![Source::new("case.c", text)], expected: "nothing 1\n".into() }
+}
+
+fn call(function: &str, name: &str) -> String {
+    format!("    say({function}() ? \"{name} 1\\n\" : \"{name} 0\\n\");\n")
+}
+
 /// Programs whose output [`read_target`] reads. Try them in order: the later ones ask for less.
 pub fn target_programs(freestanding: bool) -> Vec<Source> {
     let program = |(widest, has_long_double): (&str, bool)| {
@@ -115,7 +129,7 @@ pub fn program(features: FeatureSet, target: &Target, freestanding: bool) -> Pro
             if freestanding && needs_library { ("", "return 0;") } else { (row.declarations, row.body) };
         let probe = format!("{declarations}\nstatic int @(void) {{ {body} }}\n");
         text.push_str(probe.replace('@', &format!("probe{number}")).replace("size_t", &size_t).trim_start());
-        put!(&mut calls, "    say(probe{number}() ? \"{0} 1\\n\" : \"{0} 0\\n\");\n", row.feature);
+        calls.push_str(&call(&format!("probe{number}"), row.feature.name()));
         put!(&mut expected, "{} 1\n", row.feature);
     }
     let mut sources =
