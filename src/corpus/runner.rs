@@ -171,7 +171,7 @@ impl Runner<'_> {
             return Ok(());
         }
         let mut opinion = Opinion::default();
-        subject.bench.sanitize(&Workspace::new(&self.case.program)?, 0, &mut opinion)?;
+        subject.bench.sanitize(&Workspace::new(&self.case.program)?, 0, false, &mut opinion)?;
         opinion.objection.map_or(Ok(()), |objection| Err(Problem::doubt(objection).into()))
     }
 }

@@ -93,7 +93,7 @@ impl Bench {
             }
         }
         if !self.subject.compile_only {
-            self.sanitize(&workspace, 0, &mut opinion)?;
+            self.sanitize(&workspace, 0, false, &mut opinion)?;
         }
         Ok(opinion.objection)
     }
@@ -151,9 +151,19 @@ impl Bench {
     }
 
     /// Runs the program under the sanitizers, and records what they say.
-    pub fn sanitize(&self, workspace: &Workspace<'_>, exit_status: i32, opinion: &mut Opinion) -> Result<()> {
-        let mut clean = 0;
-        for (reference, flags) in self.sanitizers()? {
+    pub fn sanitize(
+        &self,
+        workspace: &Workspace<'_>,
+        exit_status: i32,
+        is_evaluated: bool,
+        opinion: &mut Opinion,
+    ) -> Result<()> {
+        let (mut clean, mut builds) = (0, self.sanitizers()?);
+        // MSan loses track of some variadic arguments, and the evaluator knows what has been set.
+        if is_evaluated && workspace.mentions("va_arg") {
+            builds.retain(|(_, flags)| flags.iter().all(|flag| flag != "-fsanitize=memory"));
+        }
+        for (reference, flags) in builds {
             let setting = Setting { flags, exit_status, ..Setting::at("-O0") };
             let trial = workspace.test(&reference, &setting, Patience::Usual)?;
             let stderr = String::from_utf8_lossy(&trial.output.stderr);
@@ -233,7 +243,7 @@ impl Bench {
             opinion.oracles.push(at_level(&self.subject, &plain.level));
         }
         if is_at_run_time && !self.subject.compile_only {
-            self.sanitize(&workspace, setting.exit_status, &mut opinion)?;
+            self.sanitize(&workspace, setting.exit_status, is_evaluated, &mut opinion)?;
         }
 
         let first_oracle = if is_evaluated { "the evaluator" } else { "the unoptimized reference" };

@@ -118,7 +118,7 @@ impl<'a> Workspace<'a> {
         &self.folder
     }
 
-    fn mentions(&self, word: &str) -> bool {
+    pub(super) fn mentions(&self, word: &str) -> bool {
         self.program.files.iter().any(|file| file.text().contains(word))
     }
 

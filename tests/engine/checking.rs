@@ -118,3 +118,35 @@ fn ccache_is_not_the_subjects_name_and_keeps_none_of_our_programs() {
     let kept = walkdir::WalkDir::new(sandbox.path("home")).into_iter().flatten();
     assert_eq!(kept.filter(|entry| entry.file_type().is_file()).count(), 0);
 }
+
+#[test]
+fn msan_disputes_a_generated_program_unless_it_reads_variadic_arguments() {
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        "alarm.c",
+        "#include <stdio.h>\nint main(void) { return fputs(\"MemorySanitizer: unset\", stderr); }\n",
+    );
+    sandbox.script(
+        "alarmist",
+        r#"#!/bin/sh
+case "$*" in *sanitize=memory*)
+    grep -q '"ok' case.c && exec gcc case.c -o case.out
+    exec gcc "$(dirname "$0")/alarm.c" -o case.out
+esac
+exec gcc "$@"
+"#,
+    );
+    for (construct, feature, verdict) in [("va_arg", "varargs", "wrong-code"), ("goto ", "goto", "disputed")]
+    {
+        sandbox
+            .plant(&format!("holds say.probe || ! holds '{construct}' || rewrite 's/return 0;/return 1;/'"));
+        let flags = format!(
+            "--generator lang --kilobytes 2 --seed 1 --cases 20 --focus {feature} --findings {feature}"
+        );
+        sandbox
+            .run(&format!("fuzz --subject ./mycc --reference ./alarmist --fail-on never {flags}"))
+            .exits(0);
+        let listed = sandbox.run(&format!("findings --json --findings {feature}")).json();
+        assert_eq!(listed[0]["verdict"], verdict, "{listed}");
+    }
+}
