@@ -14,6 +14,9 @@ use crate::text::{counted, shell_line};
 use crate::toolchain::cache;
 
 #[derive(clap::Args)]
+#[command(after_help = "Examples:
+  dissent doctor
+  dissent doctor --subject ./mycc")]
 pub struct Args {
     #[command(flatten)]
     project: ProjectArgs,
