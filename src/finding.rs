@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
-use dissent_generators::Trigger;
+use dissent_generators::{Generator, Trigger};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
@@ -150,6 +150,13 @@ pub struct Origin {
     pub seed: Option<u64>,
     /// The argument of `dissent fuzz --case`.
     pub case: Option<String>,
+}
+
+impl Origin {
+    /// Whether one of our generators made the program.
+    pub fn is_ours(&self) -> bool {
+        Generator::ALL.iter().any(|generator| generator.name() == self.generator)
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

@@ -15,7 +15,6 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use dissent_generators::{Feature, FeatureSet, Recipe};
-use rayon::prelude::{IntoParallelIterator, ParallelIterator};
 
 use crate::console;
 use crate::finding::{RunRecord, SubjectRecord};
@@ -141,14 +140,8 @@ impl<'a> Campaign<'a> {
     /// Replays the subject's findings, and queues the probes that went wrong.
     fn review(&self, subject: usize) -> Result<()> {
         let (triage, toolchain) = (self.triage(subject), &self.benches[subject].subject);
-        let stored = self.ledger.stored(toolchain.name());
-        stored.as_slice().into_par_iter().try_for_each(|finding| -> Result<()> {
-            triage
-                .replay(finding)?
-                .into_iter()
-                .for_each(|divergence| self.enqueue(subject, None, divergence));
-            Ok(())
-        })?;
+        let unsettled = triage.replay(&self.ledger.stored(toolchain.name()))?;
+        unsettled.into_iter().for_each(|divergence| self.enqueue(subject, None, divergence));
         if !self.producers[subject].iter().any(|producer| matches!(producer, Producer::Own(..))) {
             return Ok(());
         }

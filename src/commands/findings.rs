@@ -127,11 +127,12 @@ fn recheck(mut args: RecheckArgs, project: &Project, as_json: bool) -> Result<Ex
         warn(advice);
     }
     say(format_args!("replaying {} findings", ours.len()));
-    let replayed = ours.into_par_iter().try_for_each(|finding| -> Result<()> {
-        let Some(triage) = bench_of(finding).map(|bench| Triage::new(bench, &benches, &ledger)) else {
-            return Ok(());
-        };
-        triage.replay(finding)?.map(|divergence| triage.resolve(divergence)).transpose().map(drop)
+    let replayed = benches.iter().try_for_each(|bench| {
+        let triage = Triage::new(bench, &benches, &ledger);
+        triage
+            .replay(&findings)?
+            .into_par_iter()
+            .try_for_each(|divergence| triage.resolve(divergence).map(drop))
     });
     ledger.save()?;
     let summary = Summary::new(&ledger, Totals::default(), started.elapsed().as_secs_f64());

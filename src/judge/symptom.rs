@@ -69,6 +69,7 @@ fn shape(message: &str) -> String {
         pattern!(r"-?[A-Za-z0-9_%$]*[0-9][A-Za-z0-9_]*(?:\.[A-Za-z0-9_]+)*").replace_all(&message, "_");
     // Generated and reduced programs have names of one letter, which not every compiler quotes.
     let message = pattern!(r"\b[a-z]\b").replace_all(&message, "_");
+    let message = pattern!(r"\bunion\b").replace_all(&message, "struct");
     let message = pattern!(r"_(?:[ :,]*_)+").replace_all(&message, "_");
     message.split_whitespace().collect::<Vec<_>>().join(" ").chars().take(200).collect()
 }

@@ -54,7 +54,7 @@ impl Triage<'_> {
             !known.is_fixed() && known.signatures().all(|signature| signature != finding.signature)
         });
         let is_general = |known: &&Finding| {
-            is_a_case_of(&finding, known) && finding.evidence.needs_optimizer
+            is_a_case_of(&finding, known) && (finding.evidence.needs_optimizer || is_plain(known))
                 || self.explains_probe(known, &finding)
         };
         if let Some(general) = kin.iter().find(is_general).filter(|_| own.is_none()) {
@@ -102,12 +102,26 @@ fn is_a_case_of(special: &Finding, general: &Finding) -> bool {
         let is_miscompile = finding.symptom.is_empty() && finding.verdict != Verdict::Disputed;
         is_miscompile.then(|| (finding.evidence.needs_optimizer, finding.evidence.guilty_pass.clone()))
     };
-    (general.mutable || !general.trigger.notable().is_empty())
+    let covers = |trigger: &Trigger| match is_plain(general) {
+        true => trigger.notable().is_empty(),
+        false => general.trigger.covers(trigger),
+    };
+    (general.mutable || !general.trigger.notable().is_empty() || is_plain(general))
         && (general.verdict == special.verdict || !general.trigger.is_broad())
         && special.triggers().next().is_some()
         && manner(general).is_some()
         && manner(special) == manner(general)
-        && special.triggers().all(|trigger| general.trigger.covers(trigger))
+        && special.triggers().all(covers)
+}
+
+/// Whether it needs no feature and no optimizer. Then any ordinary program may fail for it.
+fn is_plain(finding: &Finding) -> bool {
+    let evidence = &finding.evidence;
+    finding.verdict == Verdict::WrongCode
+        && finding.triggers().next().is_none()
+        && evidence.reduced
+        && !evidence.needs_optimizer
+        && evidence.origin.is_ours()
 }
 
 /// Whether a build fails for the same rare combination, though in other words.

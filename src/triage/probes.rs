@@ -12,6 +12,9 @@ use crate::program::Program;
 /// What stands for the generator of a probe.
 const PROBE: &str = "probe";
 
+/// Most probes have these, though their syntax does not show it.
+const UNSEEN: FeatureSet = FeatureSet::of(&[Feature::STATIC_STORAGE, Feature::CONSTANT_OPERANDS]);
+
 fn cause(feature: Feature) -> String {
     format!("{PROBE} {feature}")
 }
@@ -68,7 +71,7 @@ impl Triage<'_> {
         let syntax = || {
             let program = self.bench.subject.probe_program(FeatureSet::of(&[feature]));
             let texts: Vec<&[u8]> = program.files.iter().map(|file| &*file.bytes).collect();
-            dissent_reducer::source::trigger(&texts).features()
+            dissent_reducer::source::trigger(&texts).features() | UNSEEN
         };
         probed_by(general).is_none()
             && general.evidence.reduced

@@ -1,16 +1,20 @@
 //! The life cycle of a finding: replaying its programs tells whether it is fixed, or back.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use anyhow::Result;
 use dissent_generators::Feature;
+use rayon::prelude::{IntoParallelIterator, IntoParallelRefIterator, ParallelIterator};
 
 use super::describe::Reduced;
 use super::probes::probed_by;
 use super::repeat::{FLAKY_CAUSE, Repetition};
 use super::{Divergence, Kind, Resolution, Specimen, Triage};
-use crate::console::warn;
+use crate::console::{say, warn};
 use crate::finding::{Finding, Setting, Verdict};
 use crate::judge::{Failure, Judgement, Opinion, Patience, Symptom, Workspace};
 use crate::program::Program;
+use crate::store::Reproducer;
 
 /// A young compiler's `long double` changes between releases, and most findings do not rest on it.
 fn outlives_target(finding: &Finding, target: &str) -> bool {
@@ -18,6 +22,33 @@ fn outlives_target(finding: &Finding, target: &str) -> bool {
     let rests_on_it =
         finding.verdict.is_at_run_time() && finding.trigger.features().contains(Feature::LONG_DOUBLE);
     finding.evidence.target.split(", ").all(is_shared) && !rests_on_it
+}
+
+/// So many findings that each failed in a way of its own do not change alike by chance.
+const MASKED_SYMPTOMS: usize = 3;
+
+/// A stored finding, and how its smallest program fails now.
+struct Replay<'f> {
+    finding: &'f Finding,
+    files: Reproducer,
+    failure: Option<Failure>,
+}
+
+impl Replay<'_> {
+    fn new_key(&self) -> Option<&String> {
+        let key = &self.failure.as_ref()?.symptom.key;
+        (*key != self.finding.symptom && !key.is_empty()).then_some(key)
+    }
+}
+
+/// The symptom of a new bug that stands in front of several old ones. As their alias it would
+/// never be reported.
+fn masking_key(replays: &[Replay<'_>]) -> Option<String> {
+    let mut before = BTreeMap::<&String, BTreeSet<&String>>::new();
+    for (key, replay) in replays.iter().filter_map(|replay| Some((replay.new_key()?, replay))) {
+        before.entry(key).or_default().insert(&replay.finding.symptom);
+    }
+    before.into_iter().find(|(_, symptoms)| symptoms.len() >= MASKED_SYMPTOMS).map(|(key, _)| key.clone())
 }
 
 impl Triage<'_> {
@@ -30,10 +61,11 @@ impl Triage<'_> {
             return self.fails_sometimes(program, stored, &symptom).map(Some);
         }
         let was_slow = finding.evidence.ending == crate::process::Ending::TimedOut.to_string();
-        let patience = if was_slow && !finding.is_fixed() && finding.evidence.reduced {
-            Patience::Brief
-        } else {
-            Patience::Usual
+
+        let patience = match finding.evidence.reduced {
+            true if was_slow && !finding.is_fixed() => Patience::Brief,
+            true if !was_slow && finding.evidence.origin.is_ours() => Patience::Hasty,
+            _ => Patience::Usual,
         };
         let workspace = Workspace::new(program)?;
         let others = subject.levels.iter().filter(|level| **level != stored.level);
@@ -49,8 +81,29 @@ impl Triage<'_> {
         Ok(Some(None))
     }
 
-    /// Replays a stored finding. Gives a divergence if it takes a reduction to settle it.
-    pub fn replay(&self, finding: &Finding) -> Result<Option<Divergence>> {
+    /// Replays those findings that are the subject's. Gives the divergences that it takes a reduction to settle.
+    pub fn replay(&self, findings: &[Finding]) -> Result<Vec<Divergence>> {
+        let ours = findings.par_iter().filter(|finding| finding.subject == self.owner);
+        let replays = ours.filter_map(|finding| self.try_again(finding).transpose());
+        let mut replays: Vec<Replay<'_>> = replays.collect::<Result<_>>()?;
+        let mut divergences = Vec::new();
+        while let Some(key) = masking_key(&replays) {
+            let masked: Vec<_> = replays.extract_if(.., |replay| replay.new_key() == Some(&key)).collect();
+            say(format_args!(
+                "{} findings now fail alike for another cause, and stay as they are",
+                masked.len()
+            ));
+            let Replay { finding, files, .. } = &masked[0];
+            let specimen = Specimen::recognise(files.original.clone(), finding.evidence.origin.clone());
+            divergences.extend(self.diverges(specimen, &finding.evidence.setting)?);
+        }
+        let unsettled = replays.into_par_iter().filter_map(|replay| self.act_on(replay).transpose());
+        divergences.extend(unsettled.collect::<Result<Vec<_>>>()?);
+        Ok(divergences)
+    }
+
+    /// `None` if this subject cannot tell how the finding stands.
+    fn try_again<'f>(&self, finding: &'f Finding) -> Result<Option<Replay<'f>>> {
         let subject = &self.bench.subject;
         let lacks_partner =
             finding.evidence.setting.foreign_side.is_some() && self.bench.pairing()?.is_none();
@@ -74,45 +127,50 @@ impl Triage<'_> {
             }
         };
         let original = || Specimen::recognise(files.original.clone(), finding.evidence.origin.clone());
-        let settling = |specimen, failure| {
-            Some(Divergence { specimen, failure, settles: Some(finding.signature.clone()) })
-        };
-        if !finding.evidence.reduced {
-            let mut specimen = original();
-            if matches!(specimen.kind, Kind::Foreign) {
-                specimen.program = files.reduced.clone();
-            }
-            return match self.fails_now(finding, &specimen.program)? {
-                Some(Some(_)) if !is_same_target => Ok(None),
-                Some(Some(failure)) => Ok(settling(specimen, failure)),
-                Some(None) => self.ledger.withdraw(&finding.signature).map(|()| None),
-                None => Ok(None),
-            };
-        }
+        let is_whole = !finding.evidence.reduced && matches!(original().kind, Kind::Typed(..));
+        let now = self.fails_now(finding, if is_whole { &files.original } else { &files.reduced })?;
         // A probe that is now refused in good order only shows an unsupported feature.
         let counts = |failure: &Failure| {
             probed_by(finding).is_none()
                 || finding.verdict == Verdict::RejectsValid
                 || failure.symptom.verdict != Verdict::RejectsValid
         };
-        match self.fails_now(finding, &files.reduced)?.map(|failure| failure.filter(counts)) {
-            None => {}
-            Some(Some(failure))
+        Ok(now.map(|failure| Replay { finding, files, failure: failure.filter(counts) }))
+    }
+
+    fn act_on(&self, Replay { finding, files, failure }: Replay<'_>) -> Result<Option<Divergence>> {
+        let subject = &self.bench.subject;
+        let is_same_target = finding.evidence.target == subject.target_text();
+        let original = || Specimen::recognise(files.original.clone(), finding.evidence.origin.clone());
+        let settling = |specimen, failure| {
+            Ok(Some(Divergence { specimen, failure, settles: Some(finding.signature.clone()) }))
+        };
+        match failure {
+            None if !finding.evidence.reduced => self.ledger.withdraw(&finding.signature)?,
+            Some(_) if !finding.evidence.reduced && !is_same_target => {}
+            Some(failure) if !finding.evidence.reduced => {
+                let mut specimen = original();
+                if matches!(specimen.kind, Kind::Foreign) {
+                    specimen.program = files.reduced.clone();
+                }
+                return settling(specimen, failure);
+            }
+            Some(failure)
                 if failure.symptom.key == finding.symptom
                     && !finding.is_fixed()
                     && finding.last_seen.version == subject.version =>
             {
                 self.ledger.meet(&finding.signature, &subject.version, 0);
             }
-            Some(Some(failure)) => self.refresh(finding, &original(), files.reduced.clone(), failure)?,
-            Some(None) if finding.is_fixed() => {}
+            Some(failure) => self.refresh(finding, &original(), files.reduced.clone(), failure)?,
+            None if finding.is_fixed() => {}
             // The original's output holds only for the target that it was worked out for.
-            Some(None) if !is_same_target => self.ledger.mark_fixed(finding, &subject.version)?,
-            Some(None) => match self.fails_now(finding, &files.original)? {
+            None if !is_same_target => self.ledger.mark_fixed(finding, &subject.version)?,
+            None => match self.fails_now(finding, &files.original)? {
                 None => {}
                 // A large program holds other bugs too, and only a reduction tells which this is.
                 Some(Some(failure)) if failure.symptom.key == finding.symptom => {
-                    return Ok(settling(original(), failure));
+                    return settling(original(), failure);
                 }
                 Some(_) => self.ledger.mark_fixed(finding, &subject.version)?,
             },

@@ -59,3 +59,11 @@ fn one_particular_message_about_ordinary_code_is_one_finding() {
     assert_eq!(signatures.len(), 1, "{:#?}", ran.each("title"));
     assert!(!sandbox.finding(&signatures[0])["other_triggers"].as_array().unwrap().is_empty());
 }
+
+#[test]
+fn a_miscompile_of_plain_code_takes_in_those_of_ordinary_code() {
+    let sandbox = Sandbox::new();
+    sandbox.plant("holds 'say.|fact.' || ! holds 'scribble| [-*/^<] ' || rewrite 's/return 0;/return 1;/'");
+    let ran = fuzz(&sandbox, "--cases 8");
+    assert_eq!(ran.each("title"), ["wrong code: plain code, at -O0"]);
+}

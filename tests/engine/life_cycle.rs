@@ -93,3 +93,19 @@ fn kills_at_any_moment_leave_a_store_that_opens_and_scratch_that_the_next_run_cl
     }
     sandbox.run("fuzz --subject ./mycc --cases 1").exits(1);
 }
+
+#[test]
+fn a_new_bug_in_front_of_several_old_ones_is_reported_and_leaves_them_as_they_are() {
+    let sandbox = Sandbox::new();
+    sandbox.tiny_generator("");
+    let site = "$(grep -ho 'a = [0-9]*' $sources | tr -cd 0-9 | tr 0-9 a-j)";
+    sandbox.plant(&format!("holds 'a = [1-3];' && {}", panics_in(&format!("fold_{site}"))));
+    let old = sandbox.run("fuzz --subject ./mycc --seed 1 --cases 3 --json").exits(1).each("signature");
+    let before: Vec<_> = old.iter().map(|signature| sandbox.finding(signature)).collect();
+    assert_eq!(old.len(), 3);
+
+    sandbox.plant(&panics_in("parse"));
+    let masked = sandbox.run("findings recheck --json").exits(1).says("3 findings now fail alike");
+    assert_eq!(masked.each("status"), ["new"]);
+    assert_eq!(old.iter().map(|signature| sandbox.finding(signature)).collect::<Vec<_>>(), before);
+}
