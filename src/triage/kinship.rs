@@ -6,7 +6,7 @@ use dissent_generators::Trigger;
 use super::Triage;
 use super::describe::{Reduced, disputed_signature};
 use super::repeat::FLAKY_CAUSE;
-use crate::finding::{Finding, Verdict};
+use crate::finding::{Evidence, Finding, Verdict};
 use crate::store::Reproducer;
 
 /// So many rare features in common name one cause, whatever the compiler says.
@@ -63,8 +63,11 @@ impl Triage<'_> {
         }
         let is_special =
             |known: &Finding| is_a_case_of(known, &finding) || self.explains_probe(&finding, known);
-        kin.retain(|known| is_special(known) || is_reworded(known, &finding));
         let is_new = |known: &Finding| self.ledger.is_new(&known.signature);
+        kin.retain(|known| {
+            is_special(known) && (is_new(known) || !is_a_regression_on(&finding, known))
+                || is_reworded(known, &finding)
+        });
         let standing = |known: &Finding| match (is_new(known), is_special(known)) {
             (false, _) => Standing::Reported,
             (true, false) => Standing::General,
@@ -96,32 +99,40 @@ enum Standing {
     Special,
 }
 
-/// Generalising can stop short, so a miscompile may turn out to be a case of one found later.
+/// Generalising can stop short, so a failure may turn out to be a case of one found later.
 fn is_a_case_of(special: &Finding, general: &Finding) -> bool {
     let manner = |finding: &Finding| {
-        let is_miscompile = finding.symptom.is_empty() && finding.verdict != Verdict::Disputed;
-        is_miscompile.then(|| (finding.evidence.needs_optimizer, finding.evidence.guilty_pass.clone()))
+        let Evidence { needs_optimizer, guilty_pass, .. } = &finding.evidence;
+        (finding.symptom.clone(), finding.verdict == Verdict::Disputed, *needs_optimizer, guilty_pass.clone())
     };
-    let covers = |trigger: &Trigger| match is_plain(general) {
-        true => trigger.notable().is_empty(),
-        false => general.trigger.covers(trigger),
-    };
-    (general.mutable || !general.trigger.notable().is_empty() || is_plain(general))
-        && (general.verdict == special.verdict || !general.trigger.is_broad())
-        && special.triggers().next().is_some()
-        && manner(general).is_some()
-        && manner(special) == manner(general)
-        && special.triggers().all(covers)
+    if manner(special) != manner(general) || special.triggers().next().is_none() {
+        return false;
+    }
+    let is_same_verdict = general.verdict == special.verdict;
+    if is_plain(general) {
+        return is_same_verdict && special.triggers().all(|trigger| trigger.notable().is_empty());
+    }
+    general.symptom.is_empty()
+        && general.verdict != Verdict::Disputed
+        && (general.mutable || !general.trigger.notable().is_empty())
+        && (is_same_verdict || !general.trigger.is_broad())
+        && special.triggers().all(|trigger| general.trigger.covers(trigger))
 }
 
 /// Whether it needs no feature and no optimizer. Then any ordinary program may fail for it.
 fn is_plain(finding: &Finding) -> bool {
     let evidence = &finding.evidence;
-    finding.verdict == Verdict::WrongCode
+    !matches!(finding.verdict, Verdict::Disputed | Verdict::Flaky)
         && finding.triggers().next().is_none()
         && evidence.reduced
         && !evidence.needs_optimizer
         && evidence.origin.is_ours()
+}
+
+/// Whether a failure is so common that the run which found `earlier` would have met it too.
+fn is_a_regression_on(general: &Finding, earlier: &Finding) -> bool {
+    is_plain(general)
+        || general.trigger.is_broad() && general.first_seen.version != earlier.first_seen.version
 }
 
 /// Whether a build fails for the same rare combination, though in other words.

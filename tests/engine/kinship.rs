@@ -61,9 +61,16 @@ fn one_particular_message_about_ordinary_code_is_one_finding() {
 }
 
 #[test]
-fn a_miscompile_of_plain_code_takes_in_those_of_ordinary_code() {
+fn a_miscompile_of_plain_code_takes_in_those_of_ordinary_code_but_hides_behind_no_old_one() {
     let sandbox = Sandbox::new();
-    sandbox.plant("holds 'say.|fact.' || ! holds 'scribble| [-*/^<] ' || rewrite 's/return 0;/return 1;/'");
-    let ran = fuzz(&sandbox, "--cases 8");
-    assert_eq!(ran.each("title"), ["wrong code: plain code, at -O0"]);
+    let exits_wrongly_for = |code: &str| {
+        sandbox.plant(&format!("holds 'say.|fact.' || ! holds '{code}' || rewrite 's/return 0;/return 1;/'"));
+        fuzz(&sandbox, "--cases 12 --focus compound-assign,divide,bit-xor")
+    };
+    let old = exits_wrongly_for(" /=? ").each("title");
+    assert!(!old.is_empty() && old.iter().all(|title| title.contains("division")), "{old:?}");
+    let ran = exits_wrongly_for("scribble| [-*/^<] ");
+    let mut titles = ran.each("title");
+    titles.retain(|title| !old.contains(title));
+    assert_eq!((titles, &ran.json()["new"]), (vec!["wrong code: plain code, at -O0".to_owned()], &1.into()));
 }
