@@ -310,7 +310,8 @@ impl Sweep {
     fn nest(&self, builder: &mut Builder<'_>, counter: &Expr) {
         let turns = builder.draw.between(2, 3);
         builder.count_up(builder.count(turns), turns, |builder, _| {
-            builder.draw.pick(&[Self::store, Self::reduce])(self, builder, counter)
+            let steps = [Self::store, Self::reduce];
+            builder.draw.pick(&steps)(self, builder, counter)
         });
     }
 
